@@ -1,0 +1,1 @@
+"""Side-by-side measurements of the public API. See docs/benchmarks.md."""

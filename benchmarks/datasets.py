@@ -1,0 +1,64 @@
+"""The graphs that benchmarks and tests share.
+
+Real graphs are read from `$IGRAPH_SPECTRAL_DATA/graphs/NAME/edges.csv.gz` (source, target and
+perhaps weight) and `vertices.csv.gz` (name, label and perhaps coordinates).
+"""
+
+import os
+from pathlib import Path
+
+import igraph as ig
+import pandas as pd
+
+import igraph_spectral as igs
+
+PLANTED = {
+    "planted_13k": {"n": 13_000, "k": 250, "mean_degree": 26, "mixing": 0.3},
+    "planted_100k": {"n": 100_000, "k": 20, "mean_degree": 20, "mixing": 0.4},
+    "planted_1m": {"n": 1_000_000, "k": 50, "mean_degree": 20, "mixing": 0.4},
+    "planted_k2": {"n": 20_000, "k": 2, "mean_degree": 5, "mixing": 0.3},
+    "planted_k10": {"n": 20_000, "k": 10, "mean_degree": 10, "mixing": 0.6},
+    "planted_k200": {"n": 20_000, "k": 200, "mean_degree": 16, "mixing": 0.4},
+}
+SPEED_SUITE = {
+    "planted_13k": 250,
+    "planted_100k": 20,
+    "planted_1m": 50,
+    "facebook_pages": 20,
+    "journal_citations": 50,
+    "europe_grid": 20,
+    "caida_routers": 20,
+    "com_dblp": 50,
+}
+
+
+def data_folder():
+    folder = os.environ.get("IGRAPH_SPECTRAL_DATA")
+    return Path(folder) if folder else None
+
+
+def is_available(name):
+    return name in PLANTED or bool(data_folder() and (data_folder() / "graphs" / name).is_dir())
+
+
+def raw_graph(name, directed=True):
+    """The file's rows as they are, with weights and vertex attributes."""
+    folder = data_folder() / "graphs" / name
+    text = {"keep_default_na": False, "na_values": [""]}
+    edges = pd.read_csv(folder / "edges.csv.gz", dtype={"source": str, "target": str}, **text)
+    vertices = None
+    if (folder / "vertices.csv.gz").exists():
+        vertices = pd.read_csv(folder / "vertices.csv.gz", dtype={"name": str}, **text)
+    return ig.Graph.DataFrame(edges, directed=directed, vertices=vertices, use_vids=False)
+
+
+def simple_graph(name, seed=0):
+    """Undirected, unweighted, simple, largest component. Known classes are in vs["label"]."""
+    if name in PLANTED:
+        graph = igs.planted_partition(**PLANTED[name], seed=seed)
+        graph.vs["label"] = graph.vs["block"]
+    else:
+        graph = raw_graph(name, directed=False).simplify()
+        for attribute in graph.edge_attributes():
+            del graph.es[attribute]
+    return graph.connected_components().giant()

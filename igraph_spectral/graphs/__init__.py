@@ -1,0 +1,1 @@
+"""Graphs coming in and going out: export to arrays, filters, generators and readers."""

@@ -1,0 +1,41 @@
+"""The adjacency matrix of a graph."""
+
+import igraph as ig
+import scipy.sparse as sp
+
+from ..runtime.arguments import check_flag
+from .matrices import to_scipy
+from .network import as_network, check_graph
+from .weights import Weights
+
+
+def adjacency(
+    graph: ig.Graph, *, weights: Weights = "auto", symmetric: bool = False
+) -> sp.csr_array:
+    """Export the weighted adjacency matrix, where A[i, j] is the total weight from i to j.
+
+    Parallel edges add up. An undirected loop counts twice, so that row sums equal
+    ``Graph.strength()``.
+
+    Parameters
+    ----------
+    graph : igraph.Graph
+    weights : str, sequence or None, default "auto"
+        An edge attribute's name, one number per edge, or None for ones. "auto" uses the
+        attribute ``weight`` where it exists.
+    symmetric : bool, default False
+        Return A + Aᵀ for a directed graph: the matrix that the spectral methods see.
+
+    Returns
+    -------
+    scipy.sparse.csr_array
+        Float entries in canonical order; row i is vertex i.
+
+    Examples
+    --------
+    >>> graph = ig.Graph([(0, 0), (0, 1), (0, 1)])
+    >>> adjacency(graph, weights=[5, 1, 2]).toarray().tolist()
+    [[10.0, 3.0], [3.0, 0.0]]
+    """
+    network = as_network(check_graph(graph), weights)
+    return to_scipy(network.symmetric if check_flag("symmetric", symmetric) else network.adjacency)

@@ -1,0 +1,98 @@
+"""Check SciPy sparse input and bring it into canonical form, leaving the original alone."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..linalg.csr import MAX_VERTICES, Csr, from_entries
+from ..runtime.arrays import Indices, Offsets
+from ..runtime.compilation import inline, kernel
+from ..runtime.memory import require_memory
+from .weights import check_weights
+
+
+def canonical_copy(matrix: Any) -> Csr:
+    """Return a copy with sorted rows, repeated entries summed and zeros dropped."""
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"graph must be a square matrix, got shape {matrix.shape}")
+    if matrix.dtype.kind not in "biuf":
+        raise TypeError(f"graph must hold real numbers, got dtype {matrix.dtype}")
+    n = matrix.shape[0]
+    if n > MAX_VERTICES:
+        raise ValueError(f"graph has {n:,} vertices; the limit is {MAX_VERTICES:,}")
+    require_memory(32 * n, f"a matrix of {n:,} rows", "drop the rows that are empty")
+    rows = _checked_rows(matrix)
+    copy = Csr(
+        rows.indptr.astype(np.int64),
+        rows.indices[: rows.nnz].astype(np.int32),
+        rows.data[: rows.nnz].astype(np.float64),
+    )
+    if not _is_sorted(copy.indptr, copy.indices):
+        copy = from_entries(n, copy.rows(), copy.indices, copy.data, mirror=False)
+    check_weights(copy.data, lambda entry: f"edge ({copy.rows()[entry]}, {copy.indices[entry]})")
+    if copy.data.all():
+        return copy
+    kept = copy.data > 0
+    return from_entries(n, copy.rows()[kept], copy.indices[kept], copy.data[kept], mirror=False)
+
+
+def to_scipy(matrix: Csr) -> sp.csr_array:
+    """Wrap the arrays, without copying the entries."""
+    narrow = matrix.indices.size <= MAX_VERTICES
+    indptr = matrix.indptr.astype(np.int32) if narrow else matrix.indptr
+    return sp.csr_array((matrix.data, matrix.indices, indptr), shape=(matrix.n, matrix.n))
+
+
+def is_symmetric(matrix: Csr) -> bool:
+    """Tell whether the matrix equals its transpose, by a 64-bit checksum in one streaming pass."""
+    return _asymmetry(matrix.indptr, matrix.indices, matrix.data.view(np.uint64)) == 0
+
+
+def _checked_rows(matrix: Any) -> Any:
+    """Convert to SciPy's CSR, after a check of the indices: its own routines trust them."""
+    try:
+        if matrix.format == "coo":
+            # Float first: repeated entries of a small integer type would overflow as they add up.
+            matrix = sp.coo_array((matrix.data.astype(float), matrix.coords), shape=matrix.shape)
+        elif matrix.format in ("csr", "csc", "bsr"):
+            arrays = (matrix.data, matrix.indices, matrix.indptr)
+            matrix = type(matrix)(arrays, shape=matrix.shape)
+            matrix.check_format(full_check=True)
+            if (np.diff(matrix.indptr) < 0).any():
+                raise ValueError("indptr must not decrease")
+        else:
+            return _checked_rows(matrix.tocoo())
+    except ValueError as error:
+        raise ValueError(f"graph is a malformed sparse matrix: {error}") from None
+    return matrix.tocsr()
+
+
+@kernel
+def _is_sorted(indptr: Offsets, indices: Indices) -> bool:
+    for row in range(indptr.size - 1):
+        for entry in range(indptr[row] + 1, indptr[row + 1]):
+            if indices[entry] <= indices[entry - 1]:
+                return False
+    return True
+
+
+@inline
+def _scramble(bits: np.uint64) -> np.uint64:
+    """Mix the bits as SplitMix64 does."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@kernel
+def _asymmetry(indptr: Offsets, indices: Indices, bits: np.ndarray) -> np.uint64:
+    """Add a hash of each entry above the diagonal, and subtract that of each entry below."""
+    checksum = np.uint64(0)
+    for row in range(indptr.size - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            column = np.int64(indices[entry])
+            pair = np.uint64(min(row, column) << 32 | max(row, column))
+            sign = np.uint64(np.int64(column > row) - np.int64(column < row))
+            checksum += sign * _scramble(_scramble(pair) + bits[entry])
+    return checksum

@@ -1,0 +1,183 @@
+"""The door: a graph or matrix is checked once and becomes a `Network` of arrays."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import igraph as ig
+import numpy as np
+import scipy.sparse as sp
+
+from ..linalg.csr import Csr, from_entries
+from ..runtime.arguments import check_integer
+from ..runtime.arrays import Floats, Indices
+from .building import build_graph
+from .capsule import endpoints
+from .matrices import canonical_copy, is_symmetric
+from .weights import Weights, edge_weights
+
+
+class Edges(NamedTuple):
+    """Each edge of positive weight, once. Empty `weights` stand for ones."""
+
+    sources: Indices
+    targets: Indices
+    weights: Floats
+
+
+class Network(ABC):
+    """An immutable snapshot of a weighted graph. Each form of it is built on first use."""
+
+    n: int
+    directed: bool
+
+    @property
+    @abstractmethod
+    def edges(self) -> Edges:
+        """The list of edges."""
+
+    @property
+    @abstractmethod
+    def graph(self) -> ig.Graph:
+        """The igraph graph."""
+
+    @property
+    @abstractmethod
+    def graph_weights(self) -> Floats | None:
+        """One weight per edge of `graph`, zeros included, or `None` if unweighted."""
+
+    @cached_property
+    def adjacency(self) -> Csr:
+        """A, where A[i, j] is the total weight from i to j."""
+        return from_entries(self.n, *self.edges, mirror=not self.directed)
+
+    @cached_property
+    def symmetric(self) -> Csr:
+        """A if undirected, and otherwise A + Aᵀ."""
+        return from_entries(self.n, *self.edges, mirror=True) if self.directed else self.adjacency
+
+    @cached_property
+    def strength(self) -> Floats:
+        """The row sums of `symmetric`."""
+        return self.symmetric.row_sums()
+
+    @cached_property
+    def out_strength(self) -> Floats:
+        """The weight leaving each vertex. An undirected edge runs half each way."""
+        return self._weight_at(self.edges.sources)
+
+    @cached_property
+    def in_strength(self) -> Floats:
+        """The weight reaching each vertex. An undirected edge runs half each way."""
+        return self._weight_at(self.edges.targets)
+
+    def _weight_at(self, ends: Indices) -> Floats:
+        if not self.directed:
+            return self.strength / 2
+        weights = self.edges.weights
+        return np.bincount(ends, weights if weights.size else None, self.n).astype(np.float64)
+
+    def vertex_attributes(self) -> list[str]:
+        """Return the names of the vertex attributes, without building a graph for a matrix."""
+        return []
+
+    def require_edges(self) -> None:
+        """Refuse a graph that has nothing to cluster."""
+        if not self.symmetric.data.size:
+            raise ValueError(
+                f"graph has {self.n} vertices and no edges of positive weight, "
+                "so there is nothing to cluster"
+            )
+
+    def check_k(self, k: object) -> int:
+        """Return `k` as a number of clusters that this graph can have."""
+        self.require_edges()
+        k = check_integer("k", k, 1)
+        if k > self.n:
+            raise ValueError(f"k={k} is more than the graph's {self.n} vertices; lower k")
+        return k
+
+
+class _GraphNetwork(Network):
+    def __init__(self, graph: ig.Graph, weights: Weights) -> None:
+        self.n, self.directed = graph.vcount(), graph.is_directed()
+        self._graph, self._weights = graph, edge_weights(graph, weights)
+        self._edges = Edges(*endpoints(graph), np.empty(0))
+        if self._weights is not None:
+            self._edges = self._edges._replace(weights=self._weights)
+            if not self._weights.all():
+                self._edges = Edges(*(column[self._weights > 0] for column in self._edges))
+
+    @property
+    def edges(self) -> Edges:
+        return self._edges
+
+    @property
+    def graph(self) -> ig.Graph:
+        return self._graph
+
+    @property
+    def graph_weights(self) -> Floats | None:
+        return self._weights
+
+    def vertex_attributes(self) -> list[str]:
+        return self._graph.vertex_attributes()
+
+
+class MatrixNetwork(Network):
+    """The network whose A is the given matrix, which must have sorted rows."""
+
+    def __init__(self, adjacency: Csr, *, directed: bool) -> None:
+        self.n, self.directed, self.adjacency = adjacency.n, directed, adjacency
+
+    @cached_property
+    def edges(self) -> Edges:
+        """The entries, or the upper triangle of a symmetric matrix."""
+        entries = Edges(self.adjacency.rows(), self.adjacency.indices, self.adjacency.data)
+        if self.directed:
+            return entries
+        upper = entries.sources <= entries.targets
+        edges = Edges(*(column[upper] for column in entries))
+        edges.weights[edges.sources == edges.targets] /= 2  # A counts an undirected loop twice.
+        return edges
+
+    @cached_property
+    def graph(self) -> ig.Graph:
+        """The graph of the matrix, with its entries in the `weight` attribute."""
+        return build_graph(self.n, *self.edges, directed=self.directed)
+
+    @property
+    def graph_weights(self) -> Floats:
+        """The weights of `edges`."""
+        return self.edges.weights
+
+
+GraphLike = ig.Graph | sp.sparray | sp.spmatrix | Network
+
+
+def check_graph(graph: Any) -> ig.Graph:
+    """Return `graph` if it is an igraph graph."""
+    if not isinstance(graph, ig.Graph):
+        raise TypeError(f"graph must be an igraph.Graph, got {type(graph).__name__}")
+    return graph
+
+
+def as_network(graph: GraphLike, weights: Weights = "auto") -> Network:
+    """Check a graph or sparse matrix, and export it.
+
+    A `Network` passes through, so that one export can serve several public functions.
+    """
+    if isinstance(graph, Network):
+        return graph
+    if isinstance(graph, ig.Graph):
+        return _GraphNetwork(graph, weights)
+    if not sp.issparse(graph):
+        raise TypeError(
+            f"graph must be an igraph.Graph or a SciPy sparse matrix, got {type(graph).__name__}; "
+            "wrap a dense matrix in scipy.sparse.csr_array, or join points with knn_graph"
+        )
+    if weights is not None and not (isinstance(weights, str) and weights == "auto"):
+        raise ValueError("weights must be 'auto' or None for a matrix: its entries are the weights")
+    matrix = canonical_copy(graph)
+    directed = not is_symmetric(matrix)
+    return MatrixNetwork(matrix.pattern() if weights is None else matrix, directed=directed)

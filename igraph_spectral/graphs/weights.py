@@ -1,0 +1,83 @@
+"""Turn the `weights` argument into checked numbers."""
+
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import igraph as ig
+import numpy as np
+
+from ..runtime.arrays import Floats
+
+Weights = str | Sequence[float] | np.ndarray | None
+
+_REMEDY = "weights must be finite numbers of at least 0 (pass weights=None to ignore them)"
+
+
+def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
+    """Return one weight per edge, or `None` for an unweighted graph."""
+    values: Any = weights
+    if isinstance(weights, str):
+        name, attributes = "weight" if weights == "auto" else weights, graph.edge_attributes()
+        if name not in attributes and weights != "auto":
+            raise ValueError(
+                f"weights={weights!r} is not an edge attribute; the graph has {attributes}"
+            )
+        values = graph.es[name] if name in attributes else None
+    if values is None:
+        return None
+    if not isinstance(values, Iterable) or isinstance(values, Mapping | Set | bytes):
+        raise TypeError(
+            "weights must be 'auto', an edge attribute's name, one number per edge or None; "
+            f"got {type(values).__name__}"
+        )
+    values = np.asarray(values) if hasattr(values, "__array__") else _as_list(values)
+    if np.ndim(values[:0]) != 1 or len(values) != graph.ecount():
+        raise ValueError(
+            f"weights has {len(values)} values, but the graph has {graph.ecount()} edges; "
+            "give a flat sequence with one per edge"
+        )
+    numbers = _as_floats(values, lambda edge: _name_edge(graph, edge))
+    check_weights(numbers, lambda edge: _name_edge(graph, edge))
+    return numbers
+
+
+def check_weights(weights: Floats, name_edge: Callable[[int], str]) -> None:
+    """Refuse weights that are negative or not finite, naming the first such edge."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if weights.min(initial=0.0) >= 0 and np.isfinite(4 * weights.sum()):
+            return
+    bad = np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))
+    if bad.size:
+        raise ValueError(f"{name_edge(int(bad[0]))} has weight {weights[bad[0]]}; {_REMEDY}")
+    raise ValueError("the sum of the weights overflows; divide them all by a constant")
+
+
+def _as_list(values: Iterable[Any]) -> list[Any]:
+    return values if isinstance(values, list) else list(values)
+
+
+def _as_floats(values: list[Any] | np.ndarray, name_edge: Callable[[int], str]) -> Floats:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return values.astype(np.float64)
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    try:
+        return np.frombuffer(array("d", values))  # Unlike NumPy, it takes neither text nor None.
+    except (TypeError, OverflowError):
+        edge = next(edge for edge, value in enumerate(values) if not _is_number(value))
+        raise ValueError(f"{name_edge(edge)} has weight {values[edge]!r}; {_REMEDY}") from None
+
+
+def _is_number(value: Any) -> bool:
+    try:
+        array("d", [value])
+    except (TypeError, OverflowError):
+        return False
+    return True
+
+
+def _name_edge(graph: ig.Graph, edge: int) -> str:
+    ends = graph.es[edge].tuple
+    if "name" in graph.vertex_attributes():
+        ends = tuple(graph.vs[end]["name"] for end in ends)
+    return f"edge {edge} {ends}"

@@ -1,0 +1,1 @@
+"""Sparse kernels, operators and the eigensolver. Nothing here knows igraph."""

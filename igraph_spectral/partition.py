@@ -1,0 +1,144 @@
+"""The result type."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import igraph as ig
+import numpy as np
+
+from .graphs.membership import Grouping
+from .graphs.network import Network
+from .quality.totals import cluster_totals
+from .runtime.arrays import Indices, Offsets
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .spectral.embedding import Embedding
+
+UNASSIGNED = -1
+_SIZES_SHOWN = 10
+
+
+class Partition(ig.VertexClustering):
+    """A clustering of a graph's vertices: an ``igraph.VertexClustering`` that knows its origin.
+
+    Clusters 0..k−1 are non-empty and ordered by falling size. Isolated vertices and fragments,
+    if any, form one extra last cluster, which ``len()`` counts and ``k`` does not.
+
+    Attributes
+    ----------
+    k : int
+        The number of clusters.
+    labels : ndarray of shape (n,)
+        The membership as an array.
+    unassigned : ndarray
+        The vertices of the extra cluster.
+    modularity : float
+        With the weights and resolution of the fit.
+    method : str
+        What made the partition.
+    embedding : Embedding or None
+        The vectors that were clustered.
+    history : list of float
+        After refinement, the objective at the start and after each pass.
+
+    Examples
+    --------
+    >>> from igraph_spectral import spectral_clustering
+    >>> partition = spectral_clustering(ig.Graph.Full(4) * 2 + 1, 2)
+    >>> partition.sizes(), partition.k, partition.unassigned.tolist()
+    ([4, 4, 1], 2, [8])
+    """
+
+    def __init__(
+        self,
+        network: Network,
+        labels: np.ndarray,
+        *,
+        method: str,
+        resolution: float = 1.0,
+        embedding: "Embedding | None" = None,
+        history: Sequence[float] = (),
+    ) -> None:
+        # The base constructor is skipped: it would need the graph and a list of labels at once,
+        # and the properties below supply both on first use.
+        self._network = network
+        self._grouping = _order_by_size(labels)
+        self._len = self._grouping.size
+        self._modularity = None
+        self._modularity_dirty = True
+        self.k = self._grouping.k
+        self.method = method
+        self.resolution = resolution
+        self.embedding = embedding
+        self.history = list(history)
+
+    @property
+    def _graph(self) -> ig.Graph:
+        return self._network.graph
+
+    @cached_property
+    def _membership(self) -> list[int]:
+        return self._grouping.labels.tolist()
+
+    @cached_property
+    def labels(self) -> Offsets:
+        """The cluster of each vertex; unassigned vertices have label k."""
+        return self._grouping.labels.astype(np.int64)
+
+    @property
+    def unassigned(self) -> Offsets:
+        """The isolated vertices and fragments, which belong to no community."""
+        return np.flatnonzero(self._grouping.labels == self.k)
+
+    def recalculate_modularity(self) -> float:
+        """Compute the modularity with the edges, weights and resolution of the fit."""
+        modularity = cluster_totals(self._network, self._grouping).modularity(self.resolution)
+        self._modularity, self._modularity_dirty = modularity, False
+        return modularity
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return one row per vertex: `name` and `original_index` if present, and `cluster`.
+
+        The index is the vertex index. `cluster` is missing (NA) for unassigned vertices.
+        """
+        import pandas as pd
+
+        attributes = self._network.vertex_attributes()
+        columns: dict[str, Any] = {
+            name: self.graph.vs[name] for name in ("name", "original_index") if name in attributes
+        }
+        labels = self._grouping.labels.astype(np.int64)
+        columns["cluster"] = pd.arrays.IntegerArray(labels, labels == self.k)
+        return pd.DataFrame(columns, index=pd.RangeIndex(labels.size, name="index"))
+
+    def __repr__(self) -> str:
+        sizes = np.bincount(self._grouping.labels)
+        shown = ", ".join(map(str, sizes[: min(self.k, _SIZES_SHOWN)]))
+        more = ", ..." if self.k > _SIZES_SHOWN else ""
+        unassigned = f", {sizes[-1]} unassigned" if self.k < len(self) else ""
+        return (
+            f"Partition of {self._network.n} vertices by {self.method}: {self.k} clusters "
+            f"(sizes {shown}{more}){unassigned}, modularity {self.modularity:.4f}"
+        )
+
+    __str__ = __repr__
+
+    def summary(self, verbosity: int = 0, width: int | None = None) -> str:
+        """Return one line, followed by igraph's list of members if `verbosity` is above 0."""
+        members = super().summary(verbosity, width).splitlines()[1:] if verbosity > 0 else []
+        return "\n".join([repr(self), *members])
+
+
+def _order_by_size(labels: np.ndarray) -> Grouping:
+    """Renumber by falling size, then by first vertex, and put `UNASSIGNED` last."""
+    shifted = np.asarray(labels, dtype=np.intp) - UNASSIGNED
+    sizes = np.bincount(shifted, minlength=1)
+    first_vertex = np.full(sizes.size, shifted.size)
+    np.minimum.at(first_vertex, shifted, np.arange(shifted.size))
+    k = int(np.count_nonzero(sizes[1:]))
+    number: Indices = np.full(sizes.size, k, np.int32)
+    number[1 + np.lexsort((first_vertex[1:], -sizes[1:]))[:k]] = np.arange(k)
+    return Grouping(number[shifted], k + bool(sizes[0]), k)

@@ -1,0 +1,25 @@
+"""Profile log-likelihoods of the stochastic block model and its degree-corrected form."""
+
+import numpy as np
+from scipy.special import xlog1py
+
+from ..graphs.membership import Grouping
+from ..graphs.network import Network
+from ..linalg.quotient import quotient
+
+
+def sbm_likelihood(network: Network, grouping: Grouping) -> float:
+    """Return ½ Σ n_a n_b h(m_ab / (n_a n_b)) on the 0/1 pattern."""
+    blocks = quotient(network.symmetric.pattern(), grouping.labels, grouping.size)
+    sizes = np.bincount(grouping.labels).astype(np.float64)
+    pairs = sizes[blocks.rows()] * sizes[blocks.indices]
+    density = blocks.data / pairs
+    return float((blocks.data * np.log(density) + xlog1py(pairs - blocks.data, -density)).sum() / 2)
+
+
+def dcsbm_likelihood(network: Network, grouping: Grouping) -> float:
+    """Return ½ Σ m_ab ln(m_ab / (vol_a vol_b))."""
+    blocks = quotient(network.symmetric, grouping.labels, grouping.size)
+    volumes = blocks.row_sums()
+    logs = np.log(blocks.data) - np.log(volumes[blocks.rows()]) - np.log(volumes[blocks.indices])
+    return float((blocks.data * logs).sum() / 2)

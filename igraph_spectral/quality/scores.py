@@ -1,0 +1,162 @@
+"""The public scores.
+
+Each takes an igraph graph or a SciPy sparse matrix, and a membership: a ``VertexClustering``,
+one hashable label per vertex, or a vertex attribute's name. Only modularity uses direction.
+"""
+
+import numpy as np
+
+from ..graphs.membership import Grouping, Membership, as_grouping
+from ..graphs.network import GraphLike, Network, as_network
+from ..graphs.weights import Weights
+from ..runtime.arguments import check_number
+from ..runtime.arrays import Floats
+from .likelihood import dcsbm_likelihood, sbm_likelihood
+from .totals import cluster_totals
+
+
+def modularity(
+    graph: GraphLike, membership: Membership, *, weights: Weights = "auto", resolution: float = 1.0
+) -> float:
+    """Return the modularity, equal to ``Graph.modularity`` with weights, direction and loops.
+
+    Q = Σ_c (inside(c) / m − resolution · out(c) · in(c) / m²), where m is the total weight.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> modularity(ig.Graph([(0, 1), (2, 3)]), ["a", "a", "b", "b"])
+    0.5
+    """
+    resolution = check_number("resolution", resolution)
+    return cluster_totals(*_checked(graph, membership, weights)).modularity(resolution)
+
+
+def cut(graph: GraphLike, membership: Membership, *, weights: Weights = "auto") -> float:
+    """Return the weight of the edges between clusters, each counted once.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> cut(ig.Graph.Ring(4), [0, 0, 1, 1])
+    2.0
+    """
+    return cluster_totals(*_checked(graph, membership, weights)).cut()
+
+
+def volumes(graph: GraphLike, membership: Membership, *, weights: Weights = "auto") -> Floats:
+    """Return the total strength of each cluster, in the order of their labels.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> volumes(ig.Graph.Ring(4), [0, 1, 1, 1]).tolist()
+    [2.0, 6.0]
+    """
+    return cluster_totals(*_checked(graph, membership, weights)).volumes
+
+
+def normalized_cut(graph: GraphLike, membership: Membership, *, weights: Weights = "auto") -> float:
+    """Return Σ_c cut(c) / vol(c) (Shi and Malik 2000). A cluster of no volume adds 0.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> normalized_cut(ig.Graph.Ring(4), [0, 0, 1, 1])
+    1.0
+    """
+    return cluster_totals(*_checked(graph, membership, weights)).normalized_cut()
+
+
+def conductance(graph: GraphLike, membership: Membership, *, weights: Weights = "auto") -> Floats:
+    """Return cut(c) / min(vol(c), vol(rest)) for each cluster, or 0 where a volume is 0.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> conductance(ig.Graph.Ring(4), [0, 0, 1, 1]).tolist()
+    [0.5, 0.5]
+    """
+    return cluster_totals(*_checked(graph, membership, weights)).conductance()
+
+
+def balance(graph: GraphLike, membership: Membership, *, weights: Weights = "auto") -> float:
+    """Return the share of the vertices in the smallest cluster.
+
+    A partition's unassigned vertices are left out, both as a cluster and from the total.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> balance(ig.Graph.Ring(4), [0, 1, 1, 1])
+    0.25
+    """
+    return _smallest_share(_checked(graph, membership, weights)[1])
+
+
+def sbm_log_likelihood(
+    graph: GraphLike, membership: Membership, *, weights: Weights = "auto"
+) -> float:
+    """Return the profile log-likelihood of the stochastic block model.
+
+    It is ½ Σ_ab n_a n_b h(m_ab / (n_a n_b)), with h(p) = p ln p + (1 − p) ln(1 − p). The model
+    knows no weights, so m sums the 0/1 pattern of the symmetric adjacency.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> sbm_log_likelihood(ig.Graph.Ring(4), [0, 1, 0, 1])
+    0.0
+    """
+    return sbm_likelihood(*_checked(graph, membership, weights))
+
+
+def dcsbm_log_likelihood(
+    graph: GraphLike, membership: Membership, *, weights: Weights = "auto"
+) -> float:
+    """Return the profile log-likelihood of the degree-corrected block model.
+
+    It is ½ Σ_ab m_ab ln(m_ab / (vol_a vol_b)), where m sums the weights (Karrer and Newman 2011).
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> round(dcsbm_log_likelihood(ig.Graph.Ring(4), [0, 1, 0, 1]), 3)
+    -5.545
+    """
+    return dcsbm_likelihood(*_checked(graph, membership, weights))
+
+
+def scores(
+    graph: GraphLike, membership: Membership, *, weights: Weights = "auto", resolution: float = 1.0
+) -> dict[str, float]:
+    """Return every score that is a single number, keyed by the name of its function.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> scores(ig.Graph.Ring(4), [0, 0, 1, 1])["normalized_cut"]
+    1.0
+    """
+    network, grouping = _checked(graph, membership, weights)
+    totals = cluster_totals(network, grouping)
+    return {
+        "modularity": totals.modularity(check_number("resolution", resolution)),
+        "cut": totals.cut(),
+        "normalized_cut": totals.normalized_cut(),
+        "balance": _smallest_share(grouping),
+        "sbm_log_likelihood": sbm_likelihood(network, grouping),
+        "dcsbm_log_likelihood": dcsbm_likelihood(network, grouping),
+    }
+
+
+def _checked(
+    graph: GraphLike, membership: Membership, weights: Weights
+) -> tuple[Network, Grouping]:
+    network = as_network(graph, weights)
+    return network, as_grouping(network, membership)
+
+
+def _smallest_share(grouping: Grouping) -> float:
+    sizes = np.bincount(grouping.labels)[: grouping.k]
+    return float(sizes.min() / sizes.sum()) if sizes.size else float("nan")

@@ -1,0 +1,1 @@
+"""Greedy multilevel refinement: one engine and its objectives."""

@@ -1,0 +1,1 @@
+"""What every layer needs: argument checks, compilation, threads, progress and memory limits."""

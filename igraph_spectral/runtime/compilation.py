@@ -1,0 +1,48 @@
+"""The one way that kernels are compiled."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a serial function that releases the GIL, on first use, and cache it on disk.
+
+    Serial kernels on a thread pool survive `fork` and callers' threads; `parallel=True` does not.
+    """
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # No writable cache: compile once per process instead.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into the kernels that call it."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+class _CompilationNotice(event.Listener):
+    """Say once why the first call waits."""
+
+    said = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.said and module.startswith("igraph_spectral."):
+            self.said = True
+            logging.getLogger("igraph_spectral").warning(
+                "igraph_spectral is compiling kernels for this machine. This takes some seconds; "
+                "later runs load them from the cache."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

@@ -1,0 +1,1 @@
+"""Spectral methods: matrices, embeddings, assignment, cuts and the number of clusters."""
