@@ -1,0 +1,115 @@
+"""The ledgers of the block models, which need the weight between each pair of clusters."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..linalg.quotient import quotient
+from ..runtime.arrays import Floats, Indices
+from ..runtime.compilation import inline
+from .ledger import Visit
+from .level import Level
+
+_STEPS_PER_LOGARITHM = 2
+
+
+class SbmLedger(NamedTuple):
+    """Gains are in log-likelihood."""
+
+    blocks: Floats
+    sizes: Floats
+
+    @classmethod
+    def open(cls, level: Level, labels: Indices, count: int) -> "SbmLedger":
+        """Sum the level by cluster."""
+        return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.size, count))
+
+    def gain(self, visit: Visit, cluster: int) -> float:
+        """Return the change in the cluster's row; its size enters the density of every block."""
+        before = self.sizes[cluster]
+        after = before + visit.size
+        total = 0.0
+        for other in range(self.sizes.size):
+            edges, added = self.blocks[cluster, other], visit.links.sums[other]
+            if other == cluster:
+                grown = _bernoulli(edges + 2 * added + visit.loop, after * after)
+                total += (grown - _bernoulli(edges, before * before)) / 2
+            else:
+                size = self.sizes[other]
+                total += _bernoulli(edges + added, after * size) - _bernoulli(edges, before * size)
+        return total
+
+    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+        """Add or remove the vertex."""
+        _update_blocks(self.blocks, visit, cluster, sign)
+        self.sizes[cluster] += sign * visit.size
+
+    def steps(self, visit: Visit) -> int:
+        """Return the work of one gain."""
+        return 4 * _STEPS_PER_LOGARITHM * self.sizes.size
+
+
+class DcsbmLedger(NamedTuple):
+    """Gains are in log-likelihood, which is ½ Σ f(m_ab) − Σ f(vol_a) for f(x) = x ln x."""
+
+    blocks: Floats
+    volumes: Floats
+
+    @classmethod
+    def open(cls, level: Level, labels: Indices, count: int) -> "DcsbmLedger":
+        """Sum the level by cluster."""
+        return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.strength, count))
+
+    def gain(self, visit: Visit, cluster: int) -> float:
+        """Return the change in the blocks that the vertex has edges in, and in the volume."""
+        inside = 2 * visit.links.sums[cluster] + visit.loop
+        total = _growth(self.blocks[cluster, cluster], inside) / 2
+        for index in range(visit.linked):
+            other = np.uint32(visit.links.labels[index])
+            if other != cluster:
+                total += _growth(self.blocks[cluster, other], visit.links.sums[other])
+        return total - _growth(self.volumes[cluster], visit.strength)
+
+    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+        """Add or remove the vertex."""
+        _update_blocks(self.blocks, visit, cluster, sign)
+        self.volumes[cluster] += sign * visit.strength
+
+    def steps(self, visit: Visit) -> int:
+        """Return the work of one gain."""
+        return _STEPS_PER_LOGARITHM * (visit.linked + 2)
+
+
+def _dense_blocks(level: Level, labels: Indices, count: int) -> Floats:
+    sparse = quotient(level.matrix, labels, count)
+    blocks = np.zeros((count, count))
+    blocks[sparse.rows(), sparse.indices] = sparse.data
+    return blocks
+
+
+@inline
+def _update_blocks(blocks: Floats, visit: Visit, cluster: int, sign: float) -> None:
+    blocks[cluster, cluster] += sign * visit.loop
+    for index in range(visit.linked):
+        other = np.uint32(visit.links.labels[index])
+        blocks[cluster, other] += sign * visit.links.sums[other]
+        blocks[other, cluster] += sign * visit.links.sums[other]
+
+
+@inline
+def _bernoulli(edges: float, pairs: float) -> float:
+    """Return pairs · h(edges / pairs)."""
+    if edges <= 0 or edges >= pairs:
+        return 0.0
+    density = edges / pairs
+    return edges * math.log(density) + (pairs - edges) * math.log1p(-density)
+
+
+@inline
+def _growth(base: float, added: float) -> float:
+    """Return f(base + added) − f(base), without the cancellation of that difference."""
+    if added <= 0:
+        return 0.0
+    grown = added * math.log(max(base, 0.0) + added)
+    return grown + base * math.log1p(added / base) if base > 1e-16 * added else grown
