@@ -5,8 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
-from ..runtime.compilation import inline, kernel
+from ..runtime.compilation import Function, inline, kernel
 from .csr import Csr
+
+
+def uncounted_kernel(function: Function) -> Function:
+    """Compile a kernel that allocates nothing, without numba's reference counting.
+
+    Handing tuples of arrays to helpers otherwise costs atomic operations, and most of the time.
+    """
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
 
 
 class Tally(NamedTuple):
@@ -57,7 +67,7 @@ def quotient(matrix: Csr, labels: Indices, count: int) -> Csr:
     return Csr(blocks.indptr, blocks.indices[:size], blocks.data[:size])
 
 
-@kernel
+@uncounted_kernel
 def _sum_blocks(
     matrix: Csr, labels: Indices, ends: Offsets, members: Indices, tally: Tally, blocks: Csr
 ) -> None:

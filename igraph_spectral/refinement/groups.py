@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import Tally, new_tally
+from ..linalg.quotient import Tally, new_tally, uncounted_kernel
 from ..runtime.arrays import Indices, Mask, Offsets
-from ..runtime.compilation import kernel
 from .cuts import ModularityLedger
 from .ledger import gain, update
 from .level import Level, renumber
@@ -29,7 +28,7 @@ def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
     return pieces, _flood(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
 
 
-@kernel
+@uncounted_kernel
 def _join_groups(
     level: Level,
     labels: Indices,
@@ -57,7 +56,7 @@ def _join_groups(
             groups[vertex], alone[best] = best, False
 
 
-@kernel
+@uncounted_kernel
 def _flood(matrix: Csr, labels: Offsets, found: Indices, pieces: Indices) -> int:
     """Number the pieces by breadth-first search, and return how many there are."""
     count = head = tail = 0

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Tally, new_tally, tally_row
+from ..linalg.quotient import Tally, new_tally, tally_row, uncounted_kernel
 from ..runtime.arrays import Indices, Mask, Offsets
-from ..runtime.compilation import inline, kernel
+from ..runtime.compilation import inline
 from .ledger import Ledger, Visit, gain, steps, update
 from .level import Level
 
@@ -58,7 +58,7 @@ def move_vertices(
     return gained, work
 
 
-@kernel
+@uncounted_kernel
 def _drain(
     level: Level, ledger: Ledger, rules: Rules, clusters: _Clusters, queue: _Queue, links: Tally
 ) -> tuple[float, int, int]:
