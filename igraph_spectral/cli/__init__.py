@@ -1,0 +1,5 @@
+"""The ``igraph-spectral`` command."""
+
+from .entry import main
+
+__all__ = ["main"]

@@ -1,0 +1,36 @@
+"""Run a command, and turn whatever stops it into one line and an exit status."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from .messages import complain
+from .options import build_parser
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    options = build_parser().parse_args(arguments)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+            from .commands import COMMANDS  # Only now, so that --help need not wait for NumPy.
+
+            COMMANDS[options.command](options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        complain("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+        return 1
+    except (ValueError, ImportError, MemoryError) as error:
+        complain("error", str(error) or "out of memory")
+        return 1
+    return 0

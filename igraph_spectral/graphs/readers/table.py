@@ -1,0 +1,200 @@
+"""Parse a table with pandas, and give its columns as ids, weights or attributes."""
+
+import io
+import re
+from collections.abc import Collection, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .layout import SPACES, Layout
+from .numbers import decimal_mark, is_code, is_number, to_floats
+
+_CELL_STARTS = bytes.maketrans(b'\t\n,;|"23456789', b"      11111111")
+_NOT_AVAILABLE = {"", "NA", "NaN", "nan", "#N/A", "N/A", "NULL", "null"}
+
+
+class Table:
+    """The rows of a layout. Columns go by position, and `id_columns` stay as they are typed."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        has_header: bool,
+        width: int,
+        id_columns: Collection[int],
+        decimal: str | None,
+    ) -> None:
+        self._layout, self._decimal, self._width = layout, decimal, width
+        self._body = layout.body(has_header).encode()
+        self._frame = _without_blank_rows(self._parse_keeping_ids(set(id_columns)))
+        for column in self._frame.columns[width:]:
+            if (extra := self._frame[column].notna()).any():
+                raise ValueError(
+                    f"{self.line(extra.argmax())} has more than the table's {width} cells; put "
+                    "cells that hold the separator in double quotes, or name every column"
+                )
+
+    def __len__(self) -> int:
+        return len(self._frame)
+
+    def line(self, row: int | np.integer) -> str:
+        """Name the line of a row, for a message."""
+        filled = re.finditer(rb"(?m)^[ \t]*[^ \t\n].*", self._body)
+        found = next(islice(filled, self._frame.index[row], None), None)
+        if found is None:
+            return f"row {row + 1}"
+        number = self._body.count(b"\n", 0, found.start()) + 1
+        return f"line {number} ({found[0].decode()[:80]!r})"
+
+    def is_empty(self, column: int) -> bool:
+        """Tell whether a column has no cell at all."""
+        return bool(self._frame[column].isna().all())
+
+    def ids(self, columns: Sequence[int]) -> tuple[np.ndarray, list[str]]:
+        """Number the ids in order of appearance: one row of numbers per row, and the names."""
+        cells = [self._frame[column] for column in columns]
+        if all(column.dtype == np.int64 for column in cells):
+            numbers, distinct = pd.factorize(np.column_stack(cells).ravel())
+            return numbers.reshape(-1, len(cells)), list(map(str, distinct.tolist()))
+        for column in cells:
+            if column.hasnans:
+                raise ValueError(
+                    f"{self.line(column.isna().argmax())} lacks a vertex; complete or delete it"
+                )
+        spellings = [np.asarray(column.cat.categories, dtype=object) for column in cells]
+        shared, names = pd.factorize(np.concatenate(spellings))
+        parts = np.split(shared, np.cumsum([len(part) for part in spellings[:-1]], dtype=int))
+        codes = [part[column.cat.codes] for part, column in zip(parts, cells, strict=True)]
+        numbers, order = pd.factorize(np.column_stack(codes).ravel())
+        self._check_quotes(names)
+        return numbers.reshape(-1, len(cells)), names[order].tolist()
+
+    def text(self, column: int) -> list[str | None]:
+        """Return one of the id columns as it is typed. Empty is `None`."""
+        return [None if pd.isna(cell) else str(cell) for cell in self._frame[column].tolist()]
+
+    def weights(self, column: int, default: float | None = None) -> np.ndarray:
+        """Return a column as numbers. Empty cells are refused unless there is a `default`."""
+        cells = self._frame[column]
+        numbers = self._floats(cells)
+        if numbers is None:
+            doubtful = cells.str.contains("[.,]", na=False).to_numpy(bool)
+            raise ValueError(
+                f"the weight on {self.line(doubtful.argmax())} could have a decimal mark or a "
+                "thousands separator; pass decimal=',' or decimal='.'"
+            )
+        if default is not None:
+            numbers = np.where(cells.isna(), default, numbers)
+        if (bad := np.isnan(numbers)).any():
+            cell = cells.iloc[bad.argmax()]
+            fault = "no weight" if pd.isna(cell) else f"the weight {cell!r}, which is not a number"
+            raise ValueError(
+                f"{self.line(bad.argmax())} has {fault}; correct it, or pass weights=None to "
+                "ignore the weights"
+            )
+        return numbers
+
+    def attribute(self, column: int) -> np.ndarray:
+        """Return a column as numbers if it holds only numbers, else as text. Empty is `None`."""
+        cells = self._frame[column]
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            present = [cell for cell in cells.cat.categories if cell not in _NOT_AVAILABLE]
+            if present and all(is_number(cell) and not is_code(cell) for cell in present):
+                numbers = self._floats(cells)
+                if numbers is not None and (np.isnan(numbers) != cells.isin(present)).all():
+                    whole = all(cell.lstrip("-").isdecimal() for cell in present)
+                    cells = pd.Series(numbers, dtype="Int64" if whole else float)
+        if cells.dtype.kind == "f" and cells.hasnans and (cells.dropna() % 1 == 0).all():
+            cells = cells.convert_dtypes()  # Gaps make floats of pandas' integers.
+        if cells.dtype.kind in "if" and not cells.hasnans:
+            return cells.to_numpy()
+        return cells.astype(object).where(cells.notna(), None).to_numpy()
+
+    def _floats(self, cells: pd.Series) -> np.ndarray | None:
+        if cells.dtype.kind in "if":
+            return cells.to_numpy(np.float64)
+        spellings = cells.cat.categories.tolist()
+        decimal = self._decimal or decimal_mark(spellings, self._layout.separator)
+        if decimal is None:
+            return None
+        return np.append(to_floats(spellings, decimal), np.nan)[cells.cat.codes]
+
+    def _parse_keeping_ids(self, ids: set[int]) -> pd.DataFrame:
+        """Making text of each cell is the slow part, so columns of plain numbers skip it."""
+        numeric = set(filter(self._has_plain_numbers, set(range(self._width)) - ids))
+        integer_ids = ids if self._spells_integers_plainly(ids) else set()
+        frame = self._parse(numeric | integer_ids)
+        confirmed = {column for column in numeric if frame[column].dtype.kind in "if"}
+        if all(frame[column].dtype == np.int64 for column in integer_ids):
+            confirmed |= integer_ids
+        return frame if confirmed == numeric | integer_ids else self._parse(confirmed)
+
+    def _spells_integers_plainly(self, columns: Collection[int]) -> bool:
+        """Tell whether ids that pandas reads as integers can be spelt back: no 007, +7 or -0."""
+        if not all(cell.isdecimal() for column in columns for cell in self._layout.column(column)):
+            return False
+        starts = (b" " + self._body).translate(_CELL_STARTS)
+        signed = any(sign in starts and b" " + sign in starts for sign in (b"+", b"-"))
+        return not (signed or b" 00" in starts or b" 01" in starts)
+
+    def _has_plain_numbers(self, column: int) -> bool:
+        if self._layout.separator == ";" or self._decimal == ",":
+            return False
+        cells = self._layout.column(column) + self._layout.rows[0][column : column + 1]
+        plain = not any("," in cell or is_code(cell) for cell in cells)
+        return plain and self._layout.holds_numbers(column)
+
+    def _parse(self, numeric: Collection[int]) -> pd.DataFrame:
+        separator = self._layout.separator
+        # Room for the empty cells that end a spreadsheet's rows, so that pandas drops none unseen.
+        first = re.search(rb"[^\s].*", self._body)
+        sampled = [line.text for line in self._layout.lines]
+        sampled.append(first[0].decode() if first else "")
+        spare = max(
+            len(line.split()) if separator == SPACES else line.count(separator) + 1
+            for line in sampled
+        )
+        columns = range(max(self._width, spare))
+        options: dict[str, Any] = {
+            "sep": r"\s+" if separator == SPACES else separator,
+            "names": columns,
+            # Not "category", under which pandas 3.1 turns 007 into 7.
+            "dtype": {column: object for column in columns if column not in numeric},
+            "keep_default_na": False,
+            "na_values": [""],
+            "skipinitialspace": True,
+            "float_precision": "round_trip",
+            "low_memory": False,
+        }
+        try:
+            return pd.read_csv(io.BytesIO(self._body), header=None, index_col=False, **options)
+        except pd.errors.ParserError as error:
+            cause = str(error).rpartition("C error: ")[2].strip()
+            raise ValueError(
+                f"the rows do not form a table ({cause}); give every row the same columns, and "
+                "put cells that hold the separator or a quote in double quotes"
+            ) from None
+
+    def _check_quotes(self, names: np.ndarray) -> None:
+        """Refuse a name that has swallowed rows, as one does after a stray quote."""
+        if b'"' in self._body:
+            for name in names:
+                if "\n" in name and self._layout.separator in name:
+                    raise ValueError(
+                        f"the id {name[:40]!r} runs over several lines; close its double quote"
+                    )
+
+
+def _without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make categories of the text, without its padding, and drop the rows that are empty."""
+    for column in frame.columns[frame.dtypes == "object"]:
+        codes, spellings = pd.factorize(frame[column].to_numpy())
+        stripped = [cell.strip() or None for cell in spellings]
+        if stripped != spellings.tolist():
+            merged, spellings = pd.factorize(np.array([*stripped, None], dtype=object))
+            codes = merged[codes]
+        frame[column] = pd.Categorical.from_codes(codes, pd.Index(spellings, dtype=object))
+    return frame.dropna(how="all") if frame[0].hasnans else frame
