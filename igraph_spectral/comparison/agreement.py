@@ -1,0 +1,57 @@
+"""How far partitions agree with known classes and with each other."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..graphs.membership import Membership, is_missing, label_values
+from ..graphs.network import Network
+from ..partition import Partition
+from ..runtime.arrays import Offsets
+
+
+class Truth(NamedTuple):
+    """The vertices whose class is known, and those classes."""
+
+    vertices: Offsets
+    classes: Offsets
+
+    def agreement(self, partition: Partition) -> dict[str, float]:
+        """Return the adjusted mutual information and Rand index over the known vertices."""
+        from sklearn.metrics import adjusted_rand_score
+
+        found = partition.labels[self.vertices]
+        return {"ami": _ami(self.classes, found), "ari": adjusted_rand_score(self.classes, found)}
+
+
+def as_truth(network: Network, truth: Membership) -> Truth:
+    """Number the classes. A label that is None, NaN, NA or empty text is unknown."""
+    values = label_values(network, truth, "truth")
+    labels = values.tolist() if isinstance(values, np.ndarray) else values
+    try:
+        known = [label for label in dict.fromkeys(labels) if not is_missing(label) and label != ""]
+    except TypeError as error:
+        raise TypeError(f"truth must hold one hashable label per vertex: {error}") from None
+    if not known:
+        raise ValueError("truth has no label for any vertex; label some, or pass truth=None")
+    number = {label: index for index, label in enumerate(known)}
+    classes = np.array([number.get(label, -1) for label in labels])
+    return Truth(np.flatnonzero(classes >= 0), classes[classes >= 0])
+
+
+def pairwise_agreement(partitions: Mapping[str, Partition]) -> pd.DataFrame:
+    """Return the adjusted mutual information of each pair of partitions."""
+    matrix = np.eye(len(partitions))
+    for (i, first), (j, second) in combinations(enumerate(partitions.values()), 2):
+        matrix[i, j] = matrix[j, i] = _ami(first.labels, second.labels)
+    names = pd.Index(list(partitions), name="method")
+    return pd.DataFrame(matrix, index=names, columns=names.rename(None))
+
+
+def _ami(first: Offsets, second: Offsets) -> float:
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    return float(adjusted_mutual_info_score(first, second))

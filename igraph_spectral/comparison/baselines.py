@@ -1,0 +1,107 @@
+"""Leiden, Louvain and igraph's other methods, set up to optimize the modularity that we score.
+
+Each takes a network and returns labels. igraph's own draw from its global generator.
+"""
+
+from functools import partial
+
+import igraph as ig
+import leidenalg
+import numpy as np
+
+from ..graphs.building import build_graph
+from ..graphs.network import Edges, Network
+
+DEFAULT_ITERATIONS = 2  # Of both Leiden libraries.
+UNTIL_STABLE = -1
+
+WeightedGraph = tuple[ig.Graph, list[float] | None]
+
+
+def leiden(network: Network, resolution: float, seed: int, iterations: int) -> list[int]:
+    """Run leidenalg, whose move gains are wrong where a vertex has several loops."""
+    sources, targets, _ = network.edges
+    repeats_a_loop = np.bincount(sources[sources == targets]).max(initial=0) > 1
+    graph, weights = _summed(network, network.directed) if repeats_a_loop else _as_given(network)
+    return leidenalg.find_partition(
+        graph,
+        leidenalg.RBConfigurationVertexPartition,
+        weights=weights,
+        resolution_parameter=resolution,
+        n_iterations=iterations,
+        seed=seed % 2**31,
+    ).membership
+
+
+def igraph_leiden(network: Network, resolution: float, iterations: int) -> list[int]:
+    """Run igraph's Leiden, whose default vertex weights are wrong with loops or direction."""
+    graph, weights = _as_given(network)
+    improve = partial(
+        graph.community_leiden,
+        "modularity",
+        weights=weights,
+        resolution=resolution,
+        node_weights=graph.strength(mode="out", weights=weights),
+        node_in_weights=graph.strength(mode="in", weights=weights) if network.directed else None,
+    )
+    if iterations != UNTIL_STABLE:
+        return improve(n_iterations=iterations).membership
+    # igraph's own loop waits for the labels to settle, and with tied moves they never do.
+    best = improve(n_iterations=1)
+    while True:
+        found = improve(n_iterations=1, initial_membership=best.membership)
+        if not found.quality > best.quality:
+            return best.membership
+        best = found
+
+
+def louvain(network: Network, resolution: float) -> list[int]:
+    """Run igraph's Louvain, which refuses directed graphs."""
+    graph, weights = _undirected(network)
+    return graph.community_multilevel(weights=weights, resolution=resolution).membership
+
+
+def fastgreedy(network: Network) -> list[int]:
+    """Merge greedily, which igraph refuses with parallel edges, and stop at the best modularity."""
+    needs_sums = network.directed or network.graph.has_multiple()
+    graph, weights = _summed(network, directed=False) if needs_sums else _as_given(network)
+    return graph.community_fastgreedy(weights=weights).as_clustering().membership
+
+
+def leading_eigenvector(network: Network) -> list[int]:
+    """Split by the modularity matrix's leading eigenvector for as long as that gains."""
+    graph, weights = _undirected(network)
+    return graph.community_leading_eigenvector(weights=weights).membership
+
+
+def _undirected(network: Network) -> WeightedGraph:
+    return _summed(network, directed=False) if network.directed else _as_given(network)
+
+
+def _as_given(network: Network) -> WeightedGraph:
+    """Return the user's graph itself, unless it has edges of weight 0, which are no edges."""
+    sources, targets, weights = network.edges
+    graph = network.graph
+    if sources.size < graph.ecount():
+        graph = build_graph(network.n, sources, targets, directed=network.directed)
+    return graph, _of_mean_one(weights)
+
+
+def _summed(network: Network, directed: bool) -> WeightedGraph:
+    """Return a graph with one edge for each pair of vertices, which has their total weight."""
+    sources, targets, weights = _sum_parallel(network.n, network.edges, directed)
+    return build_graph(network.n, sources, targets, directed=directed), _of_mean_one(weights)
+
+
+def _sum_parallel(n: int, edges: Edges, directed: bool) -> Edges:
+    sources, targets, weights = edges
+    if not directed:
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+    pairs, pair_of_edge = np.unique(sources.astype(np.int64) * n + targets, return_inverse=True)
+    totals = np.bincount(pair_of_edge, weights if weights.size else None).astype(np.float64)
+    return Edges((pairs // n).astype(np.int32), (pairs % n).astype(np.int32), totals)
+
+
+def _of_mean_one(weights: np.ndarray) -> list[float] | None:
+    """Rescale, since the baselines compare gains with absolute thresholds."""
+    return (weights / weights.mean()).tolist() if weights.size else None

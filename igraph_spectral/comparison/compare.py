@@ -1,0 +1,119 @@
+"""Run several methods on one graph."""
+
+from contextlib import closing
+from itertools import product
+from typing import Any
+
+from ..graphs.membership import Membership
+from ..graphs.network import GraphLike
+from ..graphs.weights import Weights
+from ..partition import Partition
+from ..runtime.progress import Progress
+from .problem import Problem, pose
+from .result import Comparison
+from .runs import Outcome, as_table, run_method
+from .selection import Methods, Seeds, check_finished, select_methods, select_seeds
+from .versions import software_versions
+
+
+def compare(
+    graph: GraphLike,
+    k: int | None = None,
+    *,
+    methods: Methods = None,
+    truth: Membership | None = None,
+    seeds: Seeds = 5,
+    resolution: float = 1.0,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Run spectral clustering, its refinements, Leiden and Louvain, and score them one way.
+
+    Every partition is scored on the graph as given, with the same weights and resolution. A
+    method that fails gets a row that says why. igraph is left on its default random generator.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+    k : int, optional
+        The number of clusters, for the methods that can be told one. None estimates it once.
+    methods : list or dict, optional
+        Names, callables and finished partitions; a dict, also inside the list, names their rows.
+        The default is "spectral", "spectral+refine", "spectral+refine-any-k", "leiden"
+        (leidenalg), "igraph-leiden" and "louvain". Other names are "find-communities",
+        "leiden-stable", "igraph-leiden-stable", "fastgreedy", "leading-eigenvector" and each
+        `method` of `spectral_clustering`. A callable gets the graph, and whichever of `k`,
+        `seed`, `weights` and `resolution` it has parameters for; it returns a membership.
+    truth : sequence, VertexClustering or str, optional
+        Known classes, for the columns `ami` and `ari`. Vertices whose label is None, NaN or
+        empty text are left out of these two.
+    seeds : int or sequence of int, default 5
+        How many runs each method gets, with seeds counted from `seed`; or the seeds themselves.
+    resolution : float, default 1
+    weights : str, sequence or None, default "auto"
+    seed : int or None, default 0
+    threads : int, optional
+        For this library's methods. The baselines have only one.
+    progress : bool, optional
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> comparison = compare(ig.Graph.Famous("Zachary"), 2, methods=["spectral", "leiden"])
+    >>> comparison.table["clusters"].to_dict()
+    {'spectral': 2.0, 'leiden': 4.0}
+    >>> round(comparison.partitions["leiden"].modularity, 4)
+    0.4198
+    """
+    selected, seed_list = select_methods(methods), select_seeds(seeds, seed)
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in selected}
+    with closing(Progress(progress, len(selected) * len(seed_list))) as bar:
+        problem = pose(graph, weights, truth, resolution, threads)
+        check_finished(problem, selected)
+        if k is not None or any(method.uses_k for method in selected.values()):
+            problem = problem.with_k(k, seed_list[0])
+        for run_seed, name in product(seed_list, selected):
+            outcomes[name].append(run_method(problem, name, selected[name], run_seed))
+            bar.step(name)
+
+    rows = [outcome.row for runs in outcomes.values() for outcome in runs]
+    typical = {name: _median_partition(runs) for name, runs in outcomes.items()}
+    return Comparison(
+        runs=as_table(rows, ["method", "seed"], truth is not None),
+        partitions={name: found for name, found in typical.items() if found is not None},
+        settings=_settings(problem, k, weights, seed_list),
+        descriptions={name: method.description for name, method in selected.items()},
+    )
+
+
+def _median_partition(runs: list[Outcome]) -> Partition | None:
+    finished = [run for run in runs if run.partition is not None]
+    finished.sort(key=lambda run: run.row["modularity"])
+    return finished[len(finished) // 2].partition if finished else None
+
+
+def _settings(
+    problem: Problem, k: int | None, weights: Weights, seeds: list[int]
+) -> dict[str, Any]:
+    network = problem.network
+    named = isinstance(weights, str) and weights != "auto"
+    return {
+        "vertices": network.n,
+        "edges": network.edges.sources.size,
+        "directed": network.directed,
+        "weighted": bool((network.edges.weights != 1).any()),
+        **({"weights": weights} if named else {}),
+        "k": problem.k,
+        "k_estimated": k is None and problem.k is not None,
+        "resolution": problem.resolution,
+        "seeds": seeds,
+        "labelled_vertices": 0 if problem.truth is None else problem.truth.vertices.size,
+        "threads": problem.threads,
+        "software": software_versions(),
+    }

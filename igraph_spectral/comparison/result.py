@@ -1,0 +1,103 @@
+"""The result of a comparison."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..partition import Partition
+from .agreement import pairwise_agreement
+from .canvas import Panels
+from .charts import draw_runs
+from .report import write_report
+from .text import failures, headline, rounded
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(eq=False, repr=False)
+class Comparison:
+    """Several methods' results on one graph. It prints, and shows in Jupyter, as its table.
+
+    Attributes
+    ----------
+    table : DataFrame
+        One row per method: medians over the seeds, `modularity_spread` (highest less lowest),
+        and `error`, which is empty unless a run failed.
+    runs : DataFrame
+        One row per method and seed.
+    partitions : dict of Partition
+        Each method's run of median modularity. A method whose runs all failed has none.
+    agreement : DataFrame
+        The adjusted mutual information between those partitions.
+    settings : dict
+        The size of the graph, k, the resolution, the seeds and the software's versions.
+    descriptions : dict of str
+        What each method is.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> from igraph_spectral import compare
+    >>> comparison = compare(ig.Graph.Full(4) * 2, 2, methods=["spectral", "louvain"], seeds=3)
+    >>> len(comparison.runs), float(comparison.agreement.loc["spectral", "louvain"])
+    (6, 1.0)
+    """
+
+    runs: pd.DataFrame
+    partitions: dict[str, Partition]
+    settings: dict[str, Any]
+    descriptions: dict[str, str]
+
+    @property
+    def k(self) -> int | None:
+        """The number of clusters given or estimated; None if no method needed one."""
+        return self.settings["k"]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The medians over the seeds, by method."""
+        by_method = self.runs.drop(columns="seed").groupby("method", sort=False)
+        table = by_method.median(numeric_only=True)
+        spread = by_method["modularity"].max() - by_method["modularity"].min()
+        table.insert(list(table).index("modularity") + 1, "modularity_spread", spread)
+        return table.assign(error=by_method["error"].agg(_summarize_errors))
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """The adjusted mutual information between each two methods' partitions."""
+        return pairwise_agreement(self.partitions)
+
+    def plot(self, *, ax: Panels = None) -> "Figure":
+        """Draw every run's modularity, clusters, time, and AMI (without truth, normalized cut).
+
+        `ax` is four axes, or one for modularity alone. Needs the ``plot`` extra.
+        """
+        return draw_runs(self.runs, ax)
+
+    def to_html(self, path: str | os.PathLike[str], *, title: str = "Comparison") -> None:
+        """Write one self-contained page with the table, pictures and settings.
+
+        The file is replaced atomically. Needs the ``plot`` extra.
+        """
+        write_report(self, path, title)
+
+    def __repr__(self) -> str:
+        table = rounded(self.table).to_string()
+        return "\n".join([headline(self.settings), table, *failures(self.table)])
+
+    def _repr_html_(self) -> str:
+        above = f"<p>{escape(headline(self.settings))}</p>"
+        below = "".join(f"<p>{escape(line)}</p>" for line in failures(self.table))
+        return above + rounded(self.table).to_html(escape=True, border=0) + below
+
+
+def _summarize_errors(errors: pd.Series) -> str:
+    failed = errors[errors != ""]
+    if failed.empty:
+        return ""
+    return f"{len(failed)} of {len(errors)} runs failed: {failed.iloc[0]}"

@@ -1,0 +1,128 @@
+"""Turn the `methods` and `seeds` arguments into checked methods and seeds."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import count
+from typing import Any
+
+import igraph as ig
+
+from ..graphs.membership import Membership, as_grouping
+from ..runtime.arguments import check_choice, check_integer, check_seed
+from .methods import DEFAULT_METHODS, NAMED_METHODS, Method, run_on_igraph
+from .problem import Problem
+from .timing import Timed
+
+Methods = str | Mapping[str, Any] | Iterable[Any] | None
+Seeds = int | Iterable[int]
+
+_OFFERED = ("k", "seed", "weights", "resolution")
+
+
+def select_seeds(seeds: Seeds, seed: int | None) -> list[int]:
+    """Return the seeds given, or that many counted from `seed`."""
+    first = check_seed(seed)
+    if isinstance(seeds, str) or not isinstance(seeds, Iterable):
+        return list(range(first, first + check_integer("seeds", seeds, 1)))
+    chosen = [check_integer("each of seeds", value, 0) for value in seeds]
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise ValueError(f"seeds must be a count or distinct integers, got {chosen}")
+    return chosen
+
+
+def select_methods(methods: Methods) -> dict[str, Method]:
+    """Return the methods by the names of their rows."""
+    selected: dict[str, Method] = {}
+    for name, source in _entries(DEFAULT_METHODS if methods is None else methods):
+        name = _unused_name(source, selected) if name is None else name
+        if not isinstance(name, str):
+            raise TypeError(f"methods must be named by text, got the key {name!r}")
+        if name in selected:
+            raise ValueError(f"methods has {name!r} twice; give each method a name of its own")
+        selected[name] = _as_method(name, source)
+    if not selected:
+        raise ValueError("methods is empty; name at least one, or pass None for the defaults")
+    return selected
+
+
+def check_finished(problem: Problem, methods: Mapping[str, Method]) -> None:
+    """Refuse finished partitions that do not fit the graph, before anything runs."""
+    for name, method in methods.items():
+        if not (isinstance(method.source, str) or callable(method.source)):
+            as_grouping(problem.network, method.source, f"methods[{name!r}]")
+
+
+def _entries(methods: Any) -> Iterator[tuple[str | None, Any]]:
+    alone = isinstance(methods, str | Mapping | ig.Clustering) or not isinstance(methods, Iterable)
+    for entry in [methods] if alone else methods:
+        if isinstance(entry, Mapping):
+            yield from entry.items()
+        else:
+            yield (entry if isinstance(entry, str) else None), entry
+
+
+def _unused_name(source: Any, taken: Mapping[str, Method]) -> str:
+    function = source.func if isinstance(source, partial) else source
+    stem = getattr(function, "__name__", "custom").strip("<>") if callable(source) else "partition"
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _as_method(name: str, source: Any) -> Method:
+    if isinstance(source, str):
+        return NAMED_METHODS[check_choice("each name in methods", source, NAMED_METHODS)]
+    if callable(source):
+        wanted = _wanted_arguments(name, source)
+        return Method(partial(_call, source, wanted), "k" in wanted, "a given function", source)
+    if not isinstance(source, Iterable):
+        raise TypeError(
+            f"methods must hold names, callables or partitions; got {source!r}. "
+            "Give finished labels as methods={'name': labels}"
+        )
+    labels = list(source) if isinstance(source, Iterator) else source
+    return Method(partial(_finished, labels), False, "a finished partition", labels)
+
+
+def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:
+    """Return which of the comparison's settings the function takes after the graph."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Some functions written in C have none.
+        return []
+    wanted = [p.name for p in signature.parameters.values() if p.name in _OFFERED and _is_open(p)]
+    try:
+        signature.bind("graph", **dict.fromkeys(wanted))
+    except TypeError as error:
+        raise TypeError(
+            f"methods[{name!r}] must take a graph, and may take {', '.join(_OFFERED)}: {error}"
+        ) from None
+    return wanted
+
+
+def _is_open(parameter: inspect.Parameter) -> bool:
+    """A value fixed as in `lambda graph, k=3` is the user's choice, but seeds have to vary."""
+    default = parameter.default
+    automatic = isinstance(default, str) and default == "auto"
+    return parameter.name == "seed" or default is parameter.empty or default is None or automatic
+
+
+def _call(function: Callable[..., Any], wanted: list[str], problem: Problem, seed: int) -> Timed:
+    weights = problem.network.graph_weights
+    offered = {
+        "k": problem.k,
+        "seed": seed,
+        "weights": None if weights is None else weights.tolist(),
+        "resolution": problem.resolution,
+    }
+
+    def work() -> Membership:
+        result = function(problem.network.graph, **{name: offered[name] for name in wanted})
+        return result.as_clustering() if isinstance(result, ig.VertexDendrogram) else result
+
+    return run_on_igraph(problem, seed, work)
+
+
+def _finished(labels: Membership, problem: Problem, seed: int) -> Timed:
+    return Timed(labels, math.nan)
