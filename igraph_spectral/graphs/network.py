@@ -152,6 +152,11 @@ class MatrixNetwork(Network):
         return self.edges.weights
 
 
+def undirected_network(n: int, edges: Edges) -> Network:
+    """Return the network of these edges, without building an igraph graph."""
+    return MatrixNetwork(from_entries(n, *edges, mirror=True), directed=False)
+
+
 GraphLike = ig.Graph | sp.sparray | sp.spmatrix | Network
 
 

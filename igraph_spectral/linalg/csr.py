@@ -1,5 +1,6 @@
 """The compressed sparse rows that all kernels read, and how to build them from entries."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 
 MAX_VERTICES = 2**31 - 1
+_MOST_TASKS = 64
 
 
 class Csr(NamedTuple):
@@ -35,6 +37,15 @@ class Csr(NamedTuple):
         sums = np.empty(self.n)
         _sum_rows(self.indptr, self.data, sums)
         return sums
+
+
+def row_spans(indptr: Offsets, entries: int = 2**17) -> list[slice]:
+    """Cut the rows into tasks of about `entries` entries, and into no more than are useful."""
+    n, tasks = indptr.size - 1, min(int(indptr[-1]) // max(entries, 1) + 1, _MOST_TASKS)
+    if tasks == 1:
+        return [slice(0, n)]
+    cuts = np.searchsorted(indptr, np.arange(tasks) * (indptr[-1] // tasks)).tolist()
+    return [slice(start, stop) for start, stop in pairwise([*cuts, n])]
 
 
 def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mirror: bool) -> Csr:

@@ -1,0 +1,56 @@
+"""What users would run instead. Each takes a graph and k, and returns labels."""
+
+from itertools import chain
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.linalg import eigsh
+from sklearn.cluster import KMeans, SpectralClustering
+from sklearn.preprocessing import normalize
+
+
+def recipe(graph, k, seed=0):
+    """The textbook: igraph's export, τ = mean degree, ARPACK, unit rows, 20 restarts."""
+    return _regularized(graph.get_adjacency_sparse().astype(float), k, seed, tol=0, restarts=20)
+
+
+def tuned_recipe(graph, k, seed=0):
+    """What an expert makes of it: a faster export, a loose tolerance and one k-means."""
+    return _regularized(expert_export(graph), k, seed, tol=1e-3, restarts=1)
+
+
+def scikit_learn(graph, k, seed=0, solver="lobpcg"):
+    model = SpectralClustering(
+        k,
+        affinity="precomputed",
+        eigen_solver=solver,
+        assign_labels="cluster_qr",
+        random_state=seed,
+    )
+    return model.fit_predict(expert_export(graph))
+
+
+def scikit_learn_amg(graph, k, seed=0):
+    return scikit_learn(graph, k, seed, solver="amg")
+
+
+def scikit_network(graph, k, seed=0):
+    from sknetwork.embedding import Spectral
+
+    points = Spectral(k, normalized=True).fit_transform(expert_export(graph))
+    return KMeans(k, n_init=1, random_state=seed).fit_predict(points)
+
+
+def expert_export(graph):
+    n, m = graph.vcount(), graph.ecount()
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32, 2 * m)
+    half = sp.csr_matrix((np.ones(m), (ends[0::2], ends[1::2])), shape=(n, n))
+    return half + half.T
+
+
+def _regularized(adjacency, k, seed, tol, restarts):
+    degree = np.asarray(adjacency.sum(axis=1)).ravel()
+    scale = sp.diags(1 / np.sqrt(degree + degree.mean()))
+    start = np.random.default_rng(seed).standard_normal(degree.size)
+    vectors = eigsh(scale @ adjacency @ scale, k, which="LA", tol=tol, v0=start)[1]
+    return KMeans(k, n_init=restarts, random_state=seed).fit_predict(normalize(vectors))

@@ -1,0 +1,136 @@
+"""The scikit-learn interface."""
+
+from typing import Any
+
+import igraph as ig
+import numpy as np
+import scipy.sparse as sp
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import validate_data
+
+from .graphs.neighbours import PointCloud
+from .graphs.network import Network, as_network, undirected_network
+from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
+from .refinement.refine import refine
+from .runtime.arguments import check_choice, check_integer
+from .runtime.run import start_run
+from .spectral.clustering import spectral_clustering
+from .spectral.regularization import Tau
+
+_AFFINITIES = ("nearest_neighbors", "epsilon", "precomputed")
+
+
+class SpectralCommunities(ClusterMixin, BaseEstimator):
+    """Regularized spectral clustering of points, an affinity matrix or an igraph graph.
+
+    Parameters
+    ----------
+    n_clusters : int or None, default 8
+        None estimates it, for a graph or precomputed matrix only.
+    affinity : {"nearest_neighbors", "epsilon", "precomputed"}, default "nearest_neighbors"
+        How the rows of X become a graph. An ``igraph.Graph`` is always taken as it is.
+    n_neighbors, epsilon, metric, kernel
+        As in `knn_graph` and `epsilon_graph`.
+    method, tau, scaling, assign, threads
+        As in `spectral_clustering`.
+    refine : str or None, default None
+        An objective of `refine` to polish the clusters by, keeping their number.
+    random_state : int, RandomState or None, default 0
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n,)
+        Unassigned points are −1, as in DBSCAN.
+    partition_ : Partition
+
+    Examples
+    --------
+    >>> points = [[0], [1], [2], [10], [11], [12], [99]]
+    >>> SpectralCommunities(2, affinity="epsilon", epsilon=3).fit_predict(points).tolist()
+    [0, 0, 0, 1, 1, 1, -1]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = 8,
+        *,
+        affinity: str = "nearest_neighbors",
+        n_neighbors: int = 10,
+        epsilon: float | None = None,
+        metric: str = "euclidean",
+        kernel: str | None = None,
+        method: str = "regularized",
+        tau: Tau = "auto",
+        scaling: str | None = None,
+        assign: str = "kmeans",
+        refine: str | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+        threads: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.affinity = affinity
+        self.n_neighbors = n_neighbors
+        self.epsilon = epsilon
+        self.metric = metric
+        self.kernel = kernel
+        self.method = method
+        self.tau = tau
+        self.scaling = scaling
+        self.assign = assign
+        self.refine = refine
+        self.random_state = random_state
+        self.threads = threads
+
+    def fit(self, X: Any, y: Any = None) -> "SpectralCommunities":
+        """Cluster X. `y` is ignored."""
+        k = None if self.n_clusters is None else check_integer("n_clusters", self.n_clusters, 1)
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = int(seed.randint(2**31 - 1))
+        network = self._network(X)
+        partition = spectral_clustering(
+            network,
+            k,
+            method=self.method,
+            tau=self.tau,
+            scaling=self.scaling,
+            assign=self.assign,
+            seed=seed,
+            threads=self.threads,
+        )
+        if self.refine is not None:
+            partition = refine(
+                network, partition, objective=self.refine, seed=seed, threads=self.threads
+            )
+        self.partition_ = partition
+        self.labels_ = np.where(partition.labels == partition.k, -1, partition.labels)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.affinity == "precomputed"
+        return tags
+
+    def _network(self, X: Any) -> Network:
+        check_choice("affinity", self.affinity, _AFFINITIES)
+        if isinstance(X, ig.Graph):
+            return as_network(X)
+        # Our own checks name the row or edge that is not finite, and do not trust sparse indices.
+        rows = validate_data(
+            self, X, accept_sparse=True, ensure_all_finite=False, ensure_min_samples=2
+        )
+        if self.affinity == "precomputed":
+            return as_network(rows if sp.issparse(rows) else sp.csr_array(rows))
+        if self.n_clusters is None:
+            raise ValueError(
+                "n_clusters is needed for points: a neighbour graph's spectrum has no gap to count by"
+            )
+        with start_run(threads=self.threads) as run:
+            cloud = PointCloud(rows, self.metric, run)
+            if self.affinity == "epsilon":
+                edges = epsilon_edges(cloud, resolve_epsilon(cloud, self.epsilon), self.kernel)
+            else:
+                count = min(check_integer("n_neighbors", self.n_neighbors, 1), cloud.n - 1)
+                edges = knn_edges(cloud, count, False, self.kernel)
+        return undirected_network(cloud.n, edges)

@@ -1,0 +1,93 @@
+"""Checked points, and the search for their neighbours."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..runtime.arrays import Floats, Indices, Offsets
+from ..runtime.run import Run, spans
+
+_QUERIES_PER_TASK = 2048
+
+
+class Pairs(NamedTuple):
+    """Pairs of points and their distances."""
+
+    first: Indices
+    second: Indices
+    distances: Floats
+
+
+class PointCloud:
+    """Points in a spatial index of scikit-learn's, queried on the run's threads."""
+
+    def __init__(self, points: Any, metric: str, run: Run) -> None:
+        from sklearn.neighbors import VALID_METRICS, NearestNeighbors
+        from threadpoolctl import ThreadpoolController
+
+        known = sorted(set(VALID_METRICS["brute"]) - {"precomputed"})
+        if metric not in known:
+            raise ValueError(f"metric must be one of {known}; got {metric!r}")
+        self.points, self.metric, self.run = _checked(points), metric, run
+        self.n = self.points.shape[0]
+        self._index = NearestNeighbors(n_neighbors=1, metric=metric).fit(self.points)
+        self._openmp = ThreadpoolController().select(user_api="openmp")
+
+    def nearest(self, count: int, rows: Offsets | None = None) -> tuple[Indices, Floats]:
+        """Return the `count` nearest other points of each point, and their distances."""
+
+        def query(asked: Offsets) -> tuple[Indices, Floats]:
+            distances, found = self._index.kneighbors(self.points[asked], count + 1)
+            others = found != asked[:, None]
+            others[others.all(axis=1), -1] = False  # Its duplicates crowded the point itself out.
+            return found[others].astype(np.int32), distances[others]
+
+        found, distances = self._search(query, rows)
+        return found.reshape(-1, count), distances.reshape(-1, count)
+
+    def within(self, radius: float, rows: Offsets | None = None) -> Pairs:
+        """Return each pair nearer than `radius` once, with the lower index first."""
+
+        def query(asked: Offsets) -> Pairs:
+            distances, found = self._index.radius_neighbors(self.points[asked], radius)
+            first = np.repeat(asked, [others.size for others in found])
+            second, distances = np.concatenate(found), np.concatenate(distances)
+            kept = (first < second) & (distances < radius)
+            return Pairs(
+                first[kept].astype(np.int32), second[kept].astype(np.int32), distances[kept]
+            )
+
+        return Pairs(*self._search(query, rows))
+
+    def _search(self, query: Callable[[Offsets], Any], rows: Offsets | None) -> list[Any]:
+        asked = np.arange(self.n) if rows is None else rows
+
+        def search_span(span: slice) -> Any:
+            with self._openmp.limit(limits=1):  # An OpenMP team does not survive a fork.
+                return query(asked[span])
+
+        parts = self.run.map(search_span, spans(asked.size, _QUERIES_PER_TASK))
+        return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def _checked(points: Any) -> Any:
+    try:
+        array = (
+            sp.csr_array(points, dtype=float) if sp.issparse(points) else np.asarray(points, float)
+        )
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"points must be a table of numbers, one row per point: {error}") from None
+    if array.ndim != 2 or 0 in array.shape:
+        raise ValueError(
+            f"points must have one row per point and one column per coordinate, got shape "
+            f"{array.shape}; for points on a line, use points.reshape(-1, 1)"
+        )
+    with np.errstate(invalid="ignore"):
+        bad = np.flatnonzero(np.isnan((array * 0).sum(axis=1)))
+    if bad.size:
+        raise ValueError(
+            f"points has a NaN or infinite coordinate in row {bad[0]}; drop or fill it"
+        )
+    return array

@@ -1,0 +1,113 @@
+"""Leading eigenpairs of any `Operator`, by filtered subspace iteration.
+
+Each round filters a block of vectors and takes its Rayleigh–Ritz approximations. The block is a
+little wider than asked, so it finds repeated eigenvalues and its last value shows the gap.
+"""
+
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+
+from ..runtime.arrays import Floats, Reals
+from ..runtime.memory import require_memory
+from ..runtime.run import Run
+from .operators import Operator
+from .schedule import Schedule
+from .simd import padded_width
+from .subspace import Subspace
+
+MAX_PRODUCTS = 30_000
+_DENSE_ROWS = 160
+
+Tolerance = Callable[[Floats, int], Floats | float]
+"""From the block's values and the number wanted, the residuals that are small enough."""
+
+
+class ConvergenceWarning(RuntimeWarning):
+    """The eigensolver reached its limit of work."""
+
+
+class Eigenpairs(NamedTuple):
+    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v."""
+
+    values: Floats
+    vectors: Reals
+    residuals: Floats
+    converged: bool = True
+
+    def first(self, count: int) -> "Eigenpairs":
+        """Keep the `count` leading pairs."""
+        values, vectors, residuals, converged = self
+        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], converged)
+
+
+def relative_to_gap(share: float) -> Tolerance:
+    """Ask for residuals that are small beside the drop from the wanted values to the rest.
+
+    What is left of other eigenvectors is then either slight or of nearly the same eigenvalue.
+    """
+    return lambda values, count: share * (values[count // 2] - values[-1])
+
+
+def relative_to_values(share: float) -> Tolerance:
+    """Ask for residuals that are small beside the largest wanted eigenvalue."""
+    return lambda values, count: share * np.abs(values[:count]).max()
+
+
+def leading_eigenpairs(
+    operator: Operator, count: int, tolerance: Tolerance, run: Run
+) -> Eigenpairs:
+    """Return the `count` algebraically largest eigenvalues and their vectors."""
+    width = padded_width(count + max(4, count // 10), np.float32)
+    dense = operator.n <= max(_DENSE_ROWS, 4 * width)
+    require_memory(
+        operator.n * (24 * operator.n if dense else 12 * width),
+        f"an embedding of {operator.n:,} vertices by {count:,} vectors",
+        "lower k, or cluster a core of the graph",
+    )
+    if dense:
+        return _solve_dense(operator, count)
+    return _iterate(Subspace(operator, width, run), count, tolerance)
+
+
+def warn_unconverged(excess: float) -> None:
+    """Say that a solver stopped with residuals `excess` times its target."""
+    warnings.warn(
+        f"the eigenvectors did not converge within {MAX_PRODUCTS:,} products: the residuals are "
+        f"{excess:.3g} times too large. Raise tau or tol, or cluster a core of the graph",
+        ConvergenceWarning,
+        stacklevel=2,
+    )
+
+
+def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
+    matrix = operator.dense()
+    # The whole decomposition: LAPACK's drivers for a subset can fail on repeated eigenvalues.
+    values, vectors = scipy.linalg.eigh(matrix, driver="evd", check_finite=False)
+    values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count].copy()
+    return Eigenpairs(values, vectors, np.linalg.norm(matrix @ vectors - vectors * values, axis=0))
+
+
+def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
+    schedule = Schedule(space)
+    schedule.begin()
+    while True:
+        space.rayleigh_ritz()
+        targets = np.maximum(tolerance(space.values, count), space.operator.rounding(np.float64))
+        excess = space.errors[:count] / targets
+        converged = bool(excess.max() <= 1) and space.is_orthonormal
+        if converged or schedule.products >= MAX_PRODUCTS:
+            break
+        if (
+            0
+            < space.errors[:count][excess > 1].max(initial=0)
+            < space.operator.rounding(np.float32)
+        ):
+            space.use_double_precision()
+        schedule.advance(excess)
+    if not converged:
+        warn_unconverged(excess.max())
+    return Eigenpairs(space.values, space.basis, space.errors, converged).first(count)

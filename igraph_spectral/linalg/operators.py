@@ -1,0 +1,140 @@
+"""The symmetric matrices that the eigensolver takes, and their products with blocks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..runtime.arrays import Floats, Indices, Offsets, Reals
+from ..runtime.compilation import kernel
+from ..runtime.run import Run, spans
+from .csr import Csr, row_spans
+from .product import SparseRows, Terms, multiply_rows
+from .simd import LINE_BYTES
+
+_LINES_PER_TASK = 2**17
+_ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
+
+
+@dataclass(frozen=True)
+class GraphMatrix:
+    """The matrix `unit` · (S A S + diag(`diagonal`) + u uᵀ), with S = diag(`scale`).
+
+    Attributes
+    ----------
+    guess : ndarray
+        A vector x, positive wherever A has entries, that resembles the leading eigenvector.
+    radius : ndarray
+        ((S A S + u uᵀ) x)ᵢ / xᵢ. By Gershgorin, each eigenvalue is this near to some diagonal[i].
+    rank_one : ndarray or None
+        The vector u.
+    unit : float
+        Keeps the entries within the range of single precision.
+    """
+
+    adjacency: Csr
+    scale: Floats
+    diagonal: Floats
+    guess: Floats
+    radius: Floats
+    rank_one: Floats | None = None
+    unit: float = 1.0
+
+    @cached_property
+    def _position(self) -> Indices:
+        """Scratch space for renumbering, shared so that a small component costs little."""
+        return np.empty(self.adjacency.n, np.int32)
+
+
+class Operator:
+    """A `GraphMatrix`, without its unit, on whole components in a given order of vertices."""
+
+    def __init__(self, matrix: GraphMatrix, vertices: Indices, run: Run) -> None:
+        self.n = vertices.size
+        self.guess = matrix.guess[vertices]
+        self.rank_one = None if matrix.rank_one is None else matrix.rank_one[vertices]
+        self._diagonal, radius = matrix.diagonal[vertices], matrix.radius[vertices]
+        self.lower = float((self._diagonal - radius).min())
+        self.upper = float((self._diagonal + radius).max())
+        self._matrix, self._vertices, self._run = matrix, vertices, run
+        self._lengths = matrix.adjacency.indptr[1:][vertices] - matrix.adjacency.indptr[vertices]
+        self._longest_row = int(self._lengths.max())
+        self._rows: SparseRows | None = None
+
+    def rounding(self, dtype: Any) -> float:
+        """Return the residual below which rounding in sums, long rows above all, stops progress."""
+        epsilons = (100 if dtype == np.float32 else 2000) + self._longest_row / 10
+        return epsilons * float(np.finfo(dtype).eps) * max(-self.lower, self.upper)
+
+    def bandwidth(self) -> int:
+        """Return the greatest distance of an entry from the diagonal."""
+        indptr, indices = (self._rows or self.rows(np.float64))[:2]
+        return int((np.maximum.reduceat(indices, indptr[:-1]) - np.arange(self.n)).max())
+
+    def rows(self, dtype: Any) -> SparseRows:
+        """Return the sparse part, renumbered, in the given precision."""
+        if self._rows is None or self._rows.values.dtype != dtype:
+            self._rows = None  # Free the other precision first.
+            self._rows = self._build_rows(dtype)
+        return self._rows
+
+    def multiply(self, block: Reals, out: Reals, terms: Terms = (1.0, 0.0, 0.0)) -> None:
+        """Set out ← α (M − shift) block + β out, for terms (α, shift, β)."""
+        rows = self.rows(block.dtype)
+        self._run.map(
+            lambda span: multiply_rows(rows, block, out, terms, span.start, span.stop),
+            row_spans(rows.indptr, _LINES_PER_TASK * LINE_BYTES // block.strides[0]),
+        )
+        if self.rank_one is not None:
+            self._add_rank_one(self.rank_one.astype(block.dtype), block, out, terms[0])
+
+    def dense(self) -> Floats:
+        """Return the whole matrix."""
+        indptr, indices, values, diagonal = self.rows(np.float64)
+        dense = np.diag(diagonal)
+        dense[Csr(indptr, indices, values).rows(), indices] += values
+        return dense if self.rank_one is None else dense + np.outer(self.rank_one, self.rank_one)
+
+    def _add_rank_one(self, vector: Reals, block: Reals, out: Reals, alpha: float) -> None:
+        pieces = spans(self.n, _ROWS_PER_SUM)
+        partial = self._run.map(lambda span: vector[span] @ block[span], pieces)
+        projection = (alpha * np.sum(partial, axis=0, dtype=np.float64)).astype(block.dtype)
+        self._run.map(lambda s: np.add(out[s], vector[s, None] * projection, out=out[s]), pieces)
+
+    def _build_rows(self, dtype: Any) -> SparseRows:
+        source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position
+        position[vertices] = np.arange(self.n, dtype=np.int32)
+        indptr = np.zeros(self.n + 1, np.int64)
+        np.cumsum(self._lengths, out=indptr[1:])
+        entries = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], dtype)
+        rows = SparseRows(indptr, *entries, self._diagonal.astype(dtype))
+        self._run.map(
+            lambda span: _copy_scaled(
+                *source, self._matrix.scale, vertices, position, rows, span.start, span.stop
+            ),
+            row_spans(indptr),
+        )
+        return rows
+
+
+@kernel
+def _copy_scaled(
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    scale: Floats,
+    vertices: Indices,
+    position: Indices,
+    rows: SparseRows,
+    start: int,
+    stop: int,
+) -> None:
+    new_indptr, new_indices, values, _ = rows
+    for row in range(start, stop):
+        vertex, slot = vertices[row], np.uint64(new_indptr[row])
+        for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
+            neighbour = np.uint32(indices[entry])
+            new_indices[slot] = position[neighbour]
+            values[slot] = scale[vertex] * data[entry] * scale[neighbour]
+            slot += np.uint64(1)

@@ -1,0 +1,60 @@
+"""Which filter each round of the eigensolver applies, and how much of it."""
+
+from functools import cached_property
+
+from ..runtime.arrays import Floats
+from .banded import apply_inverse
+from .chebyshev import apply_filter, needed_degree, safe_degree
+from .subspace import Subspace
+
+_FIRST_CUT, _FIRST_DEGREE = 0.65, 6
+_USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
+_ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
+_INVERSE_COST, _WIDEST_BAND = 60, 64
+
+
+class Schedule:
+    """Raises the degree while progress is slow, and turns to an inverse where that is cheap."""
+
+    def __init__(self, space: Subspace) -> None:
+        self.products = 0
+        self._space, self._operator = space, space.operator
+        self._degree, self._last_error = _FIRST_DEGREE, 0.0
+        self._inverting, self._may_invert = False, space.operator.rank_one is None
+
+    def begin(self) -> None:
+        """Filter the random start, about which nothing is known yet."""
+        apply_filter(self._space, self._point(_FIRST_CUT), self._degree, tapered=True)
+
+    def advance(self, excess: Floats) -> None:
+        """Filter Ritz vectors whose leading residuals are `excess` times too large."""
+        space = self._space
+        error = space.errors[: excess.size].max()
+        gain, self._last_error = self._last_error / max(error, 1e-200), error
+        cut = max(float(space.values[-1]), self._point(0.01))
+        needed = needed_degree(space, cut, excess)
+        # Early estimates of the gap are poor, so the degree grows step by step.
+        patient = max(self._degree * (1 if gain > 10 else 2.5), _USUAL_DEGREE)
+        self._degree = max(2, int(min(needed, patient, safe_degree(space, cut), _HIGHEST_DEGREE)))
+        self.products += self._degree + _ROUND_COST
+
+        if self._inverting and gain < 2:
+            self._inverting = self._may_invert = False
+        self._inverting = self._inverting or self._inverse_pays(needed)
+        if self._inverting:
+            space.use_double_precision()
+            apply_inverse(space, self._bandwidth)
+        else:
+            gap = space.values[excess.size - 1] - cut
+            apply_filter(space, cut, self._degree, tapered=error > 5 * gap)
+
+    def _point(self, share: float) -> float:
+        return self._operator.lower + share * (self._operator.upper - self._operator.lower)
+
+    def _inverse_pays(self, needed: float) -> bool:
+        budget = min(needed / 5, self._degree) - _INVERSE_COST
+        return self._may_invert and budget > 0 and self._bandwidth <= min(budget / 4, _WIDEST_BAND)
+
+    @cached_property
+    def _bandwidth(self) -> int:
+        return self._operator.bandwidth()

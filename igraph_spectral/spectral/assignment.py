@@ -1,0 +1,32 @@
+"""From eigenvectors to labels."""
+
+import numpy as np
+
+from ..runtime.arrays import Reals
+from ..runtime.run import Run
+from .kmeans import lloyd
+from .pivoting import find_axes
+
+ASSIGNMENTS = ("kmeans", "qr")
+P = [100, 10000, 1e-4, 2e-3]
+
+
+def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) -> np.ndarray:
+    """Return k non-empty clusters: by pivoted QR of the vectors, then k-means on the points."""
+    n, rng = len(points), run.rng(1)
+    axes = find_axes(vectors[:, :k], rng)
+    if assign == "qr":
+        labels = axes.label(vectors[:, :k])
+        labels[axes.pivots] = np.arange(k)
+        return labels
+
+    size = max(P[0] * k, P[1])
+    rows = np.arange(n) if n <= 2 * size else np.union1d(rng.integers(n, size=size), axes.pivots)
+    sample = points[rows]
+    labels = axes.label(vectors[rows, :k])
+    labels[rows.searchsorted(axes.pivots)] = np.arange(k)
+    order = np.argsort(labels, kind="stable")
+    sizes = np.bincount(labels)
+    centres = np.add.reduceat(sample[order], np.cumsum(sizes) - sizes) / sizes[:, None]
+    fit = lloyd(sample, centres, P[2], run)
+    return fit.labels if rows.size == n else lloyd(points, fit.centres, P[3], run).labels

@@ -1,0 +1,88 @@
+"""From a spectrum to a label for every vertex, component by component."""
+
+import heapq
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+from ..linalg.components import Components
+from ..partition import UNASSIGNED
+from ..runtime.arrays import Floats, Mask, Offsets, Reals
+from ..runtime.run import Run, spans
+from .assignment import assign_rows
+from .scaling import scale_rows
+from .spectrum import Piece, Spectrum, major_components
+
+_NUMBERS_PER_TASK = 2**18
+
+
+class Reading(NamedTuple):
+    """How eigenvectors are turned into clusters."""
+
+    scaling: str
+    spare: int = 0  # Vectors used beyond one per cluster.
+    power: float = 0.0  # Each vector is multiplied by its eigenvalue to this power.
+    assign: str = "kmeans"
+
+
+def label_vertices(
+    spectrum: Spectrum, k: int, tau: float, reading: Reading, run: Run, among: Mask | None = None
+) -> Offsets:
+    """Split each component into as many clusters as it has vectors. Fragments get none.
+
+    With `among`, only those vertices are clustered.
+    """
+    network, components = spectrum.network, spectrum.components
+    majors = major_components(network, components, k)
+    if majors.size >= k:
+        labels = group_whole(components, majors, k)
+        return labels if among is None else np.where(among, labels, UNASSIGNED)
+
+    labels, used = np.full(network.n, UNASSIGNED), 0
+    wider = spectrum.clustered_pieces(k, reading.spare)
+    for component, narrow in spectrum.clustered_pieces(k).items():
+        piece = wider[component] if among is None else wider[component].restricted(among)
+        count = min(narrow.pairs.values.size, piece.vertices.size)
+        if count > 1:
+            points = _points(piece, network.strength[piece.vertices] + tau, network.n, reading, run)
+            found = assign_rows(piece.pairs.vectors, points, count, reading.assign, run)
+        labels[piece.vertices] = used + found if count > 1 else used
+        used += count
+    return labels
+
+
+def warn_if_grouped(spectrum: Spectrum, k: int) -> None:
+    """Tell the caller of a public function that its clusters are unions of components."""
+    count = major_components(spectrum.network, spectrum.components, k).size
+    if count > k > 1:
+        warnings.warn(
+            f"the graph has {count} components that are not fragments, more than k={k}, so whole "
+            "components were grouped by size; raise k or take largest_component(graph)",
+            stacklevel=3,
+        )
+
+
+def _points(piece: Piece, mass: Floats, n: int, reading: Reading, run: Run) -> Reals:
+    """Return the scaled rows in single precision, on a scale that k-means can square."""
+    values, vectors = piece.pairs[:2]
+    points = np.empty((len(vectors), values.size - (reading.scaling == "ratio")), np.float32)
+    emphasis = (np.abs(values / np.abs(values).max()) ** reading.power).astype(vectors.dtype)
+    mass = mass / mass.max()
+
+    def fill(span: slice) -> None:
+        rows = vectors[span] * emphasis if reading.power else vectors[span]
+        points[span] = scale_rows(rows, reading.scaling, mass[span], n)
+
+    run.map(fill, spans(len(points), _NUMBERS_PER_TASK // values.size))
+    return points
+
+
+def group_whole(components: Components, majors: Offsets, k: int) -> Offsets:
+    """Put each major component, largest first, into the cluster that is smallest so far."""
+    clusters = [(0, cluster) for cluster in range(k)]
+    labels = np.full(components.sizes.size, UNASSIGNED)
+    for component, size in zip(majors.tolist(), components.sizes[majors].tolist(), strict=True):
+        filled, labels[component] = clusters[0]
+        heapq.heapreplace(clusters, (filled + size, clusters[0][1]))
+    return components.spread(labels)

@@ -1,0 +1,141 @@
+"""Leading eigenpairs of a graph that may be disconnected, and which component gets which."""
+
+import heapq
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..graphs.network import Network
+from ..linalg.components import Components, find_components
+from ..linalg.eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
+from ..linalg.operators import GraphMatrix, Operator
+from ..runtime.arrays import Indices, Mask, Offsets
+from ..runtime.run import Run
+
+_FRAGMENT_SHARE = 0.1  # Of an average cluster.
+_SMALLEST_COMMUNITY = 3
+_TIE = 1e-9
+_WHOLE = -1
+
+
+class Piece(NamedTuple):
+    """Eigenpairs that live on some vertices, and are zero elsewhere."""
+
+    vertices: Indices
+    pairs: Eigenpairs
+
+    def restricted(self, among: Mask) -> "Piece":
+        """Keep the rows of the vertices that are marked, among all of the graph's."""
+        rows = among[self.vertices]
+        return Piece(self.vertices[rows], self.pairs._replace(vectors=self.pairs.vectors[rows]))
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """The eigenpairs found on each component, which serve any k up to the one solved for.
+
+    A matrix with a dense term couples the components, and has the one piece `_WHOLE`.
+    The true eigenvalues are `unit` times those of the pieces.
+    """
+
+    network: Network
+    components: Components
+    solved: dict[int, Piece]
+    unit: float
+
+    def pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
+        """Choose k + `spare` vectors: the first of each major component, then the leading ones."""
+        if len(self.solved) == 1:
+            shares = dict.fromkeys(self.solved, k + spare)
+        else:
+            majors = major_components(self.network, self.components, k)[:k].tolist()
+            shares = dict.fromkeys(majors, 1)
+            others = [
+                (self.network.strength[vertices[0]] == 0, -value, rank, component)
+                for rank, (component, (vertices, pairs)) in enumerate(self.solved.items())
+                for value in np.round(pairs.values[shares.get(component, 0) :], 12).tolist()
+            ]
+            for *_, component in heapq.nsmallest(k + spare - len(majors), others):
+                shares[component] = shares.get(component, 0) + 1
+        return {
+            component: Piece(
+                self.solved[component].vertices, self.solved[component].pairs.first(share)
+            )
+            for component, share in shares.items()
+        }
+
+    def clustered_pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
+        """Return `pieces`, without the rows that a coupled matrix gives to fragments."""
+        pieces = self.pieces(k, spare)
+        if _WHOLE not in pieces:
+            return pieces
+        vertices, pairs = pieces[_WHOLE]
+        energy = np.empty(vertices.size)
+        energy[vertices] = (pairs.vectors[:, :k] ** 2).sum(axis=1)
+        kept = self.components.reduce(np.add, energy) > 0.5  # It holds most of a vector.
+        kept[major_components(self.network, self.components, k)] = True
+        piece = pieces[_WHOLE].restricted(self.components.spread(kept))
+        return {_WHOLE: piece} if piece.vertices.size >= k else pieces
+
+
+def major_components(network: Network, components: Components, k: int) -> Offsets:
+    """Return the components that are not small beside a cluster, largest first.
+
+    The bar drops as far as is needed for them to hold at least half of the edges.
+    """
+    sizes, indptr = components.sizes, network.symmetric.indptr
+    if sizes.size == 1:
+        return np.zeros(1, np.int64)
+    order = np.argsort(-sizes, kind="stable")
+    entries = components.reduce(np.add, np.diff(indptr))[order]
+    bar = max(_SMALLEST_COMMUNITY, _FRAGMENT_SHARE * np.count_nonzero(network.strength) / k)
+    half = np.searchsorted(np.cumsum(entries), indptr[-1] / 2, side="right")
+    return order[(sizes[order] >= min(bar, sizes[order[half]])) & (entries > 0)]
+
+
+def solve_spectrum(
+    network: Network, matrix: GraphMatrix, k: int, spare: int, tolerance: Tolerance, run: Run
+) -> Spectrum:
+    """Solve each component that may hold one of the k + `spare` chosen vectors.
+
+    Components are solved apart, because their eigenvalues can tie and their vectors then mix.
+    """
+    components = find_components(network.symmetric)
+
+    def solve(vertices: Indices, count: int) -> Piece:
+        operator, count = Operator(matrix, vertices, run), min(count, vertices.size)
+        return Piece(vertices, leading_eigenpairs(operator, count, tolerance, run))
+
+    if matrix.rank_one is not None and components.sizes.size > 1:
+        return Spectrum(
+            network, components, {_WHOLE: solve(components.order, k + spare)}, matrix.unit
+        )
+
+    majors = major_components(network, components, k)[:k].tolist()
+    free = k + spare - len(majors)
+    solved = {major: solve(components.vertices(major), 1 + free) for major in majors}
+    if free and len(majors) < components.sizes.size:
+        leading = heapq.nlargest(
+            free, (v for _, pairs in solved.values() for v in pairs.values[1:])
+        )
+        for minor, bound in _minor_components(network, components, matrix, majors):
+            if len(leading) == free and bound <= leading[-1] + _TIE * abs(leading[-1]):
+                break
+            solved[minor] = solve(components.vertices(minor), free)
+            leading = heapq.nlargest(free, [*leading, *solved[minor].pairs.values])
+    return Spectrum(network, components, solved, matrix.unit)
+
+
+def _minor_components(
+    network: Network, components: Components, matrix: GraphMatrix, majors: list[int]
+) -> "zip[tuple[int, float]]":
+    """List the other components by a falling bound on their eigenvalues.
+
+    Isolated vertices come last: they get a vector only when k leaves no other choice.
+    """
+    bounds = components.reduce(np.maximum, matrix.diagonal + matrix.radius)
+    bounds[components.reduce(np.maximum, network.strength) == 0] = -np.inf
+    order = np.lexsort((-components.sizes, -np.round(bounds, 12)))
+    order = order[~np.isin(order, majors)]
+    return zip(order.tolist(), bounds[order].tolist(), strict=True)
