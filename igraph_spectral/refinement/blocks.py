@@ -11,7 +11,8 @@ from ..runtime.compilation import inline
 from .ledger import Visit
 from .level import Level
 
-_STEPS_PER_LOGARITHM = 2
+_LOG_FLOOR_ERROR = 0.06
+_TINY = np.finfo(float).tiny
 
 
 class SbmLedger(NamedTuple):
@@ -25,7 +26,7 @@ class SbmLedger(NamedTuple):
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.size, count))
 
-    def gain(self, visit: Visit, cluster: int) -> float:
+    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
         """Return the change in the cluster's row; its size enters the density of every block."""
         before = self.sizes[cluster]
         after = before + visit.size
@@ -47,7 +48,7 @@ class SbmLedger(NamedTuple):
 
     def steps(self, visit: Visit) -> int:
         """Return the work of one gain."""
-        return 4 * _STEPS_PER_LOGARITHM * self.sizes.size
+        return 4 * self.sizes.size
 
 
 class DcsbmLedger(NamedTuple):
@@ -61,9 +62,11 @@ class DcsbmLedger(NamedTuple):
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.strength, count))
 
-    def gain(self, visit: Visit, cluster: int) -> float:
+    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
         """Return the change in the blocks that the vertex has edges in, and in the volume."""
         inside = 2 * visit.links.sums[cluster] + visit.loop
+        if bar > -math.inf and _gain_ceiling(self, visit, cluster, inside) <= bar:
+            return bar
         total = _growth(self.blocks[cluster, cluster], inside) / 2
         for index in range(visit.linked):
             other = np.uint32(visit.links.labels[index])
@@ -78,7 +81,7 @@ class DcsbmLedger(NamedTuple):
 
     def steps(self, visit: Visit) -> int:
         """Return the work of one gain."""
-        return _STEPS_PER_LOGARITHM * (visit.linked + 2)
+        return 2 + visit.linked // 2
 
 
 def _dense_blocks(level: Level, labels: Indices, count: int) -> Floats:
@@ -95,6 +98,31 @@ def _update_blocks(blocks: Floats, visit: Visit, cluster: int, sign: float) -> N
         other = np.uint32(visit.links.labels[index])
         blocks[cluster, other] += sign * visit.links.sums[other]
         blocks[other, cluster] += sign * visit.links.sums[other]
+
+
+@inline
+def _gain_ceiling(ledger: DcsbmLedger, visit: Visit, cluster: int, inside: float) -> float:
+    """Bound the gain without a logarithm, which rules out most clusters many times faster."""
+    total = _growth_ceiling(ledger.blocks[cluster, cluster], inside) / 2
+    for index in range(visit.linked):
+        other = np.uint32(visit.links.labels[index])
+        added = visit.links.sums[other] * (other != cluster)
+        total += _growth_ceiling(ledger.blocks[cluster, other], added)
+    volume = ledger.volumes[cluster]
+    return total - visit.strength * max(1 + _log_floor(volume), _log_floor(visit.strength))
+
+
+@inline
+def _growth_ceiling(base: float, added: float) -> float:
+    """The slope of f is 1 + ln x, which is concave: its mean is at most its middle value."""
+    return added * (1 + _LOG_FLOOR_ERROR + _log_floor(max(base, 0.0) + added / 2))
+
+
+@inline
+def _log_floor(value: float) -> float:
+    """Read the bits of a float as a number: that joins ln's values at powers of two by chords."""
+    bits = np.float64(max(value, _TINY)).view(np.int64)
+    return (bits - (1023 << 52)) * (math.log(2) / 2**52)
 
 
 @inline

@@ -25,7 +25,7 @@ class ModularityLedger(NamedTuple):
             np.bincount(labels, level.sent, count), np.bincount(labels, level.received, count)
         )
 
-    def gain(self, visit: Visit, cluster: int) -> float:
+    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
         """Return the weight to the cluster, less what the null model expects."""
         expected = visit.sent * self.received[cluster] + visit.received * self.sent[cluster]
         return visit.links.sums[cluster] - expected
@@ -55,7 +55,7 @@ class NcutLedger(NamedTuple):
         volumes = np.bincount(labels, level.strength, count)
         return cls(cuts, volumes, volumes.sum() / 2)
 
-    def gain(self, visit: Visit, cluster: int) -> float:
+    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
         """Return cut / volume without the vertex, less that with it."""
         if visit.strength == 0:
             return 0.0

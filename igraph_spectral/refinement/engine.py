@@ -1,6 +1,9 @@
-"""The multilevel pass: move vertices, merge them into groups, move those, and come back down."""
+"""The multilevel pass: merge vertices into groups, move those, and come back down."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from threading import Event
 
 import numpy as np
 
@@ -10,46 +13,74 @@ from .level import Level, labels_of_groups, renumber
 from .moves import Rules, move_vertices
 from .objectives import Objective
 
-_MIN_SHRINKAGE = 0.95
+_MIN_SHRINKAGE = 0.95  # Levels shrink geometrically, so a pass takes near-linear time.
+_CALL_WORK = 20_000  # What Python adds to each step, in edges read.
+_FEW_CHOICES = 20_000
 
 
 @dataclass
 class Engine:
-    """Improves partitions under one objective, and counts its work. One thread uses it."""
+    """Improves partitions under one objective, and counts its work. One thread uses it.
+
+    Gains are in merit, and no method changes the labels that it is given.
+    """
 
     objective: Objective
-    k: (
-        int | None
-    )  # The clusters to keep, with label k for unassigned vertices; None for any number.
+    k: int | None  # The clusters to keep, with label k for unassigned vertices; None for any number.
     rng: np.random.Generator
+    cancelled: Event = field(default_factory=Event)  # Ctrl-C reaches only the main thread.
     work: int = 0
 
-    def run_pass(self, level: Level, labels: Indices) -> tuple[Indices, float]:
-        """Return better labels, and their gain in merit."""
-        labels, gained = self.move(level, labels)
-        groups, count = subcommunities(level, labels, level.random_order(self.rng))
-        self.work += 2 * level.cost
-        if count > _MIN_SHRINKAGE * level.n:
-            return labels, gained
-        coarse = labels_of_groups(labels, groups, count)
-        coarse, gained_above = self.run_pass(level.merged(groups, count), coarse)
-        if not gained_above:
-            return labels, gained
-        labels, gained_below = self.move(level, coarse[groups])
-        return labels, gained + gained_above + gained_below
+    def passes(self, level: Level, labels: Indices, limit: int, tolerance: float = 0.0) -> Iterator[Indices]:
+        """Yield the labels after each pass, until groups gain no more than `tolerance`."""
+        settled = self.k is not None
+        if settled:
+            labels, _ = self.move_vertices(level, labels)
+        for _ in range(limit):
+            labels, gained = self.move_groups(level, labels)
+            if gained or not settled:
+                labels, _ = self.move_vertices(level, labels)
+            yield labels
+            if settled and gained <= tolerance:
+                return
+            settled = True
 
-    def move(self, level: Level, labels: Indices) -> tuple[Indices, float]:
-        """Return the labels after greedy moves of the level's vertices, and their gain in merit."""
+    def move_groups(self, level: Level, labels: Indices) -> tuple[Indices, float]:
+        """Move subcommunities, then groups of those and so on, and again on the way back down."""
+        if (grouped := self.group(level, labels)) is None:
+            return labels, 0.0
+        coarse, groups = grouped
+        labels, gained = self.move_vertices(coarse, labels_of_groups(labels, groups, coarse.n))
+        labels, gained_above = self.move_groups(coarse, labels)
+        if gained_above:
+            labels, gained_below = self.move_vertices(coarse, labels)
+            gained += gained_above + gained_below
+        return labels[groups], gained
+
+    def move_vertices(self, level: Level, labels: Indices) -> tuple[Indices, float]:
+        """Move the level's own vertices until none gains."""
         labels, count = renumber(labels)
         if self.k is None:
             count = level.n
             rules = Rules(count, keep_k=False, try_all=False)
         else:
-            rules = Rules(
-                self.k, keep_k=True, try_all=level.n * self.k <= self.objective.level.cost
-            )
+            affordable = level.n * self.k <= max(_FEW_CHOICES, self.objective.level.cost // 8)
+            rules = Rules(self.k, keep_k=True, try_all=affordable)
         ledger = self.objective.open_ledger(level, labels, count)
         order = level.random_order(self.rng)
-        gained, work = move_vertices(level, labels, count, ledger, rules, order)
-        self.work += work
+        gained = 0.0
+        for gain, work in move_vertices(level, labels, count, ledger, rules, order):
+            gained += gain
+            self._spend(work)
         return labels, gained / self.objective.total
+
+    def group(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
+        """Return the level of the subcommunities and each vertex's own, unless too few merge."""
+        groups, count = subcommunities(level, labels, level.random_order(self.rng))
+        self._spend(3 * level.cost)
+        return (level.merged(groups, count), groups) if count <= _MIN_SHRINKAGE * level.n else None
+
+    def _spend(self, work: int) -> None:
+        self.work += work + _CALL_WORK
+        if self.cancelled.is_set():
+            raise CancelledError

@@ -47,7 +47,7 @@ def _join_groups(
         best, highest = vertex, 0.0
         for index in range(visit.linked):
             group = np.uint32(links.labels[index])
-            value = gain(ledger, visit, group) * (labels[group] == labels[vertex])
+            value = gain(ledger, visit, group, highest) * (labels[group] == labels[vertex])
             if value > highest + TIE * visit.strength:
                 best, highest = group, value
         end_visit(visit)

@@ -5,14 +5,12 @@ through `gain` and `update`, which numba resolves by the ledger's type. So the e
 once, only the objectives in use are compiled, and, unlike function arguments, this can be cached.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from numba.extending import overload
 
 from ..linalg.quotient import Tally
 from ..runtime.compilation import Function
-from .level import Level
 
 
 class Visit(NamedTuple):
@@ -30,17 +28,17 @@ class Visit(NamedTuple):
 class Ledger(Protocol):
     """The sums that one objective keeps."""
 
-    def gain(self, visit: Visit, cluster: int) -> float:
-        """Return what putting the vertex into `cluster` adds, up to a term the same for all."""
+    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+        """Return what putting the vertex into `cluster` adds, up to a term the same for all.
+
+        A gain that is sure not to pass `bar` need not be computed, and may be given as `bar`.
+        """
 
     def update(self, visit: Visit, cluster: int, sign: float) -> None:
         """Put the vertex into `cluster` (`sign` 1), or take it out (`sign` −1)."""
 
     def steps(self, visit: Visit) -> int:
         """Return the work of one `gain`, where reading an edge is 1."""
-
-
-OpenLedger = Callable[[Level, Any, int], Ledger]
 
 
 def _by_ledger_type(function: Function) -> Function:
@@ -55,9 +53,9 @@ def _by_ledger_type(function: Function) -> Function:
 
 
 @_by_ledger_type
-def gain(ledger: Ledger, visit: Visit, cluster: int) -> float:
+def gain(ledger: Ledger, visit: Visit, cluster: int, bar: float) -> float:
     """Call `Ledger.gain`."""
-    return ledger.gain(visit, cluster)
+    return ledger.gain(visit, cluster, bar)
 
 
 @_by_ledger_type

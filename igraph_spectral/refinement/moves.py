@@ -1,5 +1,6 @@
 """Greedy moves of single vertices, driven by a queue. This is the engine's only greedy loop."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,11 +39,11 @@ class _Clusters(NamedTuple):
 
 def move_vertices(
     level: Level, labels: Indices, count: int, ledger: Ledger, rules: Rules, first: Indices
-) -> tuple[float, int]:
+) -> Iterator[tuple[float, int]]:
     """Move vertices to their best cluster until none gains; `labels` and `ledger` follow.
 
     The vertices in `first` are visited in order, and a move queues the neighbours it leaves
-    outside. Returns the total gain and the work done.
+    outside. Yields the gain and the work of each short stretch.
     """
     queue = _Queue(np.empty(level.n, np.int32), np.zeros(level.n, bool), np.array([0, first.size]))
     queue.ring[: first.size], queue.waiting[first] = first, True
@@ -50,19 +51,19 @@ def move_vertices(
     empty = np.flatnonzero(sizes == 0)
     clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
     clusters.vacant[: empty.size] = empty
-    links, gained, work, read = new_tally(count), 0.0, 0, 0
+    links, read = new_tally(count), 0
     # The bound matters where a long chain of moves keeps queueing the same hub.
     while queue.span[1] and read < _MAX_MEAN_VISITS * level.cost:
-        new_gain, new_work, new_read = _drain(level, ledger, rules, clusters, queue, links)
-        gained, work, read = gained + new_gain, work + new_work, read + new_read
-    return gained, work
+        gained, newly_read, weighed = _drain(level, ledger, rules, clusters, queue, links)
+        read += newly_read
+        yield gained, newly_read + weighed
 
 
 @uncounted_kernel
 def _drain(
     level: Level, ledger: Ledger, rules: Rules, clusters: _Clusters, queue: _Queue, links: Tally
 ) -> tuple[float, int, int]:
-    """Visit queued vertices for a while. Return the gain, the work, and how much was read."""
+    """Visit queued vertices for a while. Return the gain, and the work of reading and weighing."""
     gained, weighed, read = 0.0, 0, 0
     while queue.span[1] and read + weighed < _STEPS_PER_CALL:
         vertex = _pop(queue)
@@ -81,7 +82,7 @@ def _drain(
             gained += advantage
             _relabel(clusters, vertex, source, target)
             _queue_neighbours(queue, level, vertex, clusters.labels)
-    return gained, read + weighed, read
+    return gained, read, weighed
 
 
 @inline
@@ -109,12 +110,12 @@ def _best_cluster(
     if not rules.keep_k and height and clusters.sizes[source] > 1:
         visit.links.labels[candidates] = clusters.vacant[height - 1]
         candidates += 1
-    best, stay = source, gain(ledger, visit, source)
+    best, stay = source, gain(ledger, visit, source, -np.inf)
     highest = stay
     for index in range(candidates):
         cluster = np.uint32(index if rules.try_all else visit.links.labels[index])
         if cluster != source and cluster < rules.open_clusters:
-            value = gain(ledger, visit, cluster)
+            value = gain(ledger, visit, cluster, highest)
             if value > highest + TIE * visit.strength:
                 best, highest = cluster, value
     return best, highest - stay, candidates

@@ -80,12 +80,12 @@ def refine_labels(
     bound = bind_objective(objective, network, resolution, count)
     engine = Engine(bound, count - bool(unassigned.any()) if keep_k else None, run.rng())
     history = [bound.score(labels)]
-    for _ in range(1 if effort == "vertices" else 2):
-        step = engine.move if effort == "vertices" else engine.run_pass
-        labels, gained = step(bound.level, labels)
+    if effort == "vertices":
+        steps = [engine.move_vertices(bound.level, labels)[0]]
+    else:
+        steps = engine.passes(bound.level, labels, 4, 1e-3 if keep_k else 0)
+    for labels in steps:
         if not keep_k:
             labels = connected_pieces(bound.level.matrix, labels)[0]
         history.append(bound.score(labels))
-        if gained < 1e-3:
-            break
     return (np.where(unassigned, UNASSIGNED, labels) if keep_k else labels), history
