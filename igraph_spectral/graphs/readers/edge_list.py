@@ -1,18 +1,18 @@
 """Read edge lists: CSV, TSV and space-separated, as SNAP, KONECT, Gephi and ncol write them."""
 
 import re
+import unicodedata
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .columns import TableOptions, find_ends, find_headings, starts_with_header
 from .contents import Contents, check_declared_size
-from .headings import Column, find_column, likely_ends, named_ends, weight_heading
-from .layout import SPACES, Layout, find_layout, split
-from .numbers import is_number
+from .headings import Column, find_column, weight_heading
+from .layout import SPACES, find_layout
 from .table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
@@ -21,37 +21,24 @@ _DECLARED_SIZES = (
     re.compile(r"(?i)nodes: *(?P<vertices>\d+)\s+edges: *(?P<edges>\d+)"),
     re.compile(r"(?m)^% *(?P<edges>\d+) +(?P<vertices>\d+) +\d+ *$"),
 )
+_SMALLEST_SIZE_LINE = 5  # With fewer vertices, an edge fits the counts by chance.
 _UNIX_TIMES = ((5e8, 2.5e9), (5e11, 2.5e12))  # 1985 to 2049, in seconds and in milliseconds.
-
-
-@dataclass(frozen=True)
-class TableOptions:
-    """What the user says about an edge list; see `read_graph`."""
-
-    source: Column | None = None
-    target: Column | None = None
-    header: bool | None = None
-    separator: str | None = None
-    decimal: str | None = None
 
 
 def read_edge_list(
     text: str, options: TableOptions, weights: Column | None, *, ncol: bool = False
 ) -> Contents:
     """Read an edge list. The ncol format has no header, and an edge may leave out its weight."""
-    header = False if ncol and options.header is None else options.header
-
-    def is_header(cells: Sequence[str]) -> bool:
-        return header is not False and _has_usual_headings(cells, options)
-
-    layout = find_layout(text, options.separator or (SPACES if ncol else None), is_header)
-    has_header = is_header(layout.rows[0]) or (
-        _starts_with_header(layout) if header is None else header
-    )
+    if ncol:
+        options = replace(
+            options, header=bool(options.header), separator=options.separator or SPACES
+        )
+    layout = find_layout(text, options.separator, options.recognizes_header)
+    has_header = starts_with_header(layout, options)
     comments = "\n".join(layout.preamble)
     konect = _KONECT.match(comments)
-    headings = _header(layout) if has_header else _headings_above(layout, bool(konect))
-    ends = _find_ends(layout, headings, options)
+    headings = find_headings(layout, has_header, bool(konect))
+    ends = find_ends(layout, headings, options)
     table = Table(layout, has_header, len(headings), ends, options.decimal)
     _check_declared_sizes(comments, len(table))
 
@@ -60,6 +47,9 @@ def read_edge_list(
     else:
         numbers, names = table.ids(ends)
         vertices = {"name": names}
+        _warn_of_lookalikes(names)
+        if options.header is None and not has_header:
+            _check_no_size_line(layout.rows[0], len(table), len(names))
         if has_header:
             _check_single_header(table, numbers, names, [headings[end] for end in ends])
     attributes = _edge_attributes(table, headings, ends, weights, 1.0 if ncol else None)
@@ -67,92 +57,6 @@ def read_edge_list(
     if directed is None:
         directed = konect[1] == "asym" if konect else _says_directed(comments)
     return Contents(numbers[:, 0], numbers[:, 1], directed, vertices, attributes)
-
-
-def _has_usual_headings(cells: Sequence[str], options: TableOptions) -> bool:
-    given = {str(end).lower() for end in (options.source, options.target)}
-    if not any(map(is_number, given)) and given <= {cell.lower() for cell in cells}:
-        return True
-    return named_ends(cells) is not None and not any(map(is_number, cells))
-
-
-def _starts_with_header(layout: Layout) -> bool:
-    """Tell a header with unusual names from a first edge, or refuse to guess."""
-    first = layout.rows[0]
-    if len(layout.rows) == 1 or len(first) < 2:
-        return False
-    if not first[0] and layout.column(0)[:1] in (["0"], ["1"]):  # Row numbers from pandas or R.
-        return True
-    above_numbers = [
-        column
-        for column, cell in enumerate(first)
-        if cell and not is_number(cell) and layout.holds_numbers(column)
-    ]
-    counts_columns = first == [str(column) for column in range(len(first))]
-    if counts_columns and not any(map(is_number, layout.column(0) + layout.column(1))):
-        pass  # What pandas writes above unnamed columns.
-    elif any(map(is_number, first)):
-        return False
-    elif not any(map(layout.recurs, first[:2])):
-        if above_numbers:
-            return True
-    elif max(above_numbers, default=0) < 2:
-        return False
-    raise ValueError(
-        f"the first row ({layout.lines[0].text[:80]!r}) could be a header or an edge; pass "
-        "header=True or header=False, or head the columns source and target"
-    )
-
-
-def _header(layout: Layout) -> list[str]:
-    headings = [layout.rows[0][0].lstrip("#% "), *layout.rows[0][1:]]
-    below = layout.lines[1:]
-    numbered = all(line.text.startswith(f'"{row}"') for row, line in enumerate(below, 1))
-    if below and numbered and len(layout.rows[1]) == len(headings) + 1:
-        return ["", *headings]  # R's write.table gives its row numbers no heading.
-    return headings + [""] * (2 - len(headings))
-
-
-def _headings_above(layout: Layout, is_konect: bool) -> list[str]:
-    """Take the headings from a comment or from KONECT's rules; otherwise they are all empty."""
-    width = max(2, *map(len, layout.rows))
-    if is_konect and width <= 4:
-        return ["source", "target", "weight", "timestamp"][:width]
-    for comment in reversed(layout.preamble):
-        for separator in (layout.separator, SPACES):
-            cells = split(comment.lstrip("#% \t"), separator)
-            if len(cells) == width and named_ends(cells):
-                return cells
-    return [""] * width
-
-
-def _find_ends(layout: Layout, headings: list[str], options: TableOptions) -> tuple[int, int]:
-    if options.source is not None and options.target is not None:
-        source = find_column("source", options.source, headings)
-        target = find_column("target", options.target, headings)
-        if source == target:
-            raise ValueError("source and target are the same column; name two different ones")
-        return source, target
-    if len(headings) == 2:
-        return named_ends(headings) or (0, 1)
-    if any(headings):
-        holds_text = [not layout.holds_numbers(column) for column in range(len(headings))]
-        ends = named_ends(headings) or likely_ends(headings, holds_text)
-    else:
-        ends = (0, 1) if len(headings) == 3 and _fit_as_weights(layout) else None
-    if ends is None:
-        widest = max(layout.lines, key=lambda line: len(split(line.text, layout.separator)))
-        shown = headings if any(headings) else repr(widest.text[:80])
-        raise ValueError(
-            f"cannot tell which columns of {shown} are an edge's ends; pass source= and target= "
-            "(and weights=) as headings, or as positions from 0"
-        )
-    return ends
-
-
-def _fit_as_weights(layout: Layout) -> bool:
-    """Tell whether the third of three unnamed columns is the one that holds numbers."""
-    return any(is_number(row[2]) for row in layout.rows if len(row) == 3)
 
 
 def _edge_attributes(
@@ -173,6 +77,8 @@ def _edge_attributes(
         column = None
     elif weights != "auto":
         column = find_column("weights", weights, headings)
+        if column in ends:
+            raise ValueError(f"weights={weights!r} is one of an edge's ends; name another column")
     else:
         column = 2 if is_third else named.get(usual or "")
     attributes = {
@@ -211,6 +117,27 @@ def _check_single_header(
         repeats = (numbers == [names.index(heading) for heading in headings]).all(axis=1)
         if repeats.any():
             raise ValueError(f"{table.line(repeats.argmax())} repeats the header; delete it")
+
+
+def _check_no_size_line(first: list[str], rows: int, vertices: int) -> None:
+    counts_edges = first[1:] == [str(rows - 1)] and first[0].isdecimal()
+    if counts_edges and _SMALLEST_SIZE_LINE <= vertices - 2 <= int(first[0]):
+        raise ValueError(
+            f"the first row {first} could count the vertices and edges, or be an edge; pass "
+            "header=True to skip it or header=False to keep it"
+        )
+
+
+def _warn_of_lookalikes(names: list[str]) -> None:
+    """Point out an id that an export has spelt in two ways, as 7 and 7.0 or with a loose accent."""
+    unusual = [name for name in names if name.endswith(".0") or not name.isascii()]
+    known = set(names) if unusual else set()
+    for name in unusual:
+        plain = unicodedata.normalize("NFKC", name).removesuffix(".0")
+        if plain != name and plain in known:
+            message = f"the ids {name!a} and {plain!a} look alike, but are read as two vertices"
+            warnings.warn(message, stacklevel=5)
+            return
 
 
 def _check_declared_sizes(comments: str, rows: int) -> None:

@@ -57,7 +57,9 @@ def likely_ends(headings: Sequence[str], holds_text: Sequence[bool]) -> tuple[in
     for pairs in (_twins(split, "1", "2"), _twins(split, "a", "b")):
         if len(pairs) == 1:
             return pairs[0]
-    filled = [column for column, heading in enumerate(headings) if heading]
+    if len(headings) == 2:
+        return None if ["weight"] in split else (0, 1)
+    filled = [c for c, heading in enumerate(headings) if heading and split[c] != ["weight"]]
     others = _NEVER_AN_END.union(_WEIGHT_HEADINGS)
     possible = [column for column in filled if " ".join(split[column]) not in others]
     textual = [column for column in possible[:3] if holds_text[column]]

@@ -10,7 +10,10 @@ import scipy.io
 import scipy.sparse as sp
 
 from ...runtime.extras import import_extra
+from ...runtime.memory import TooLargeError
 from .contents import Contents, check_declared_size, numbered_names
+
+Names = list[str] | None
 
 _R_SPARSE_CLASS = re.compile(r"[dln][gs]CMatrix")
 _R_SEQUENCES = (b"compact_intseq", b"compact_realseq")
@@ -25,7 +28,7 @@ def read_matrix_market(text: str, directed: bool | None) -> Contents:
         rows, columns, entries, layout, field, symmetry = scipy.io.mminfo(io.BytesIO(data))
     except (ValueError, OverflowError) as error:
         raise ValueError(f"the header is not that of a Matrix Market file: {error}") from None
-    check_declared_size(rows if rows == columns else rows + columns)
+    _check_shape(rows, columns)
     if (rows * columns if layout == "array" else entries) > 2 * len(data):
         raise ValueError("the header declares more entries than the file holds; correct it")
     if field == "complex" or (symmetry != "general" and rows != columns):
@@ -44,31 +47,45 @@ def read_matrix_market(text: str, directed: bool | None) -> Contents:
 def read_r_matrix(data: bytes, directed: bool | None) -> Contents:
     """Read the one sparse matrix in an .RData or .rds file. Row names name the vertices."""
     stored = _only_matrix(_r_objects(data))
-    rows, columns = map(int, stored.Dim)
-    check_declared_size(rows if rows == columns else rows + columns)
-    kind = str(getattr(stored, "class")[0])
-    values = (
-        np.ones(len(stored.i)) if kind[0] == "n" else np.ma.filled(stored.x.astype(float), np.nan)
-    )
+    kind = _r_class(stored)
     try:
-        matrix = sp.csc_array((values, stored.i, stored.p), shape=(rows, columns))
-        matrix.check_format(full_check=True)
-        if (np.diff(stored.p) < 0).any():
-            raise ValueError("its column pointers decrease")
-    except ValueError as error:
+        matrix, row_names, column_names = _from_slots(stored, kind)
+    except TooLargeError:
+        raise
+    except (ValueError, TypeError, AttributeError, OverflowError) as error:
         raise ValueError(f"the {kind} is malformed: {error}") from None
     if kind[1] == "s":  # Only one triangle is stored.
         matrix = matrix + matrix.T - sp.diags_array(matrix.diagonal())
+    if row_names and column_names and row_names != column_names:
+        position = {name: column for column, name in enumerate(column_names)}
+        if matrix.shape == (len(position), len(position)) and position.keys() == set(row_names):
+            matrix = matrix[:, [position[name] for name in row_names]]
+    return _contents(sp.coo_array(matrix), kind[0] == "d", row_names, column_names, directed)
+
+
+def _from_slots(stored: Any, kind: str) -> tuple[sp.csc_array, Names, Names]:
+    rows, columns = map(int, stored.Dim)
+    _check_shape(rows, columns)
+    is_pattern = kind[0] == "n"
+    values = np.ones(len(stored.i)) if is_pattern else np.ma.filled(stored.x.astype(float), np.nan)
+    matrix = sp.csc_array((values, stored.i, stored.p), shape=(rows, columns))
+    matrix.check_format(full_check=True)  # SciPy's routines trust the indices.
+    if (np.diff(stored.p) < 0).any():
+        raise ValueError("its column pointers decrease")
     sides = stored.Dimnames.values() if isinstance(stored.Dimnames, dict) else stored.Dimnames
     row_names, column_names = (None if side is None else list(map(str, side)) for side in sides)
     for names, size in ((row_names, rows), (column_names, columns)):
         if names is not None and len(names) != size:
-            raise ValueError(f"the {kind} has {len(names)} names for {size} rows or columns")
-    if row_names and column_names and row_names != column_names:
-        position = {name: column for column, name in enumerate(column_names)}
-        if rows == columns == len(position) and position.keys() == set(row_names):
-            matrix = matrix[:, [position[name] for name in row_names]]
-    return _contents(sp.coo_array(matrix), kind[0] == "d", row_names, column_names, directed)
+            raise ValueError(f"it has {len(names)} names for {size} rows or columns")
+    return matrix, row_names, column_names
+
+
+def _check_shape(rows: int, columns: int) -> None:
+    check_declared_size(rows if rows == columns else rows + columns)
+
+
+def _r_class(value: Any) -> str:
+    return "".join(map(str, np.ravel(getattr(value, "class", ""))))
 
 
 def _r_objects(data: bytes) -> Any:
@@ -87,7 +104,7 @@ def _r_objects(data: bytes) -> Any:
         with warnings.catch_warnings(action="ignore"):  # It warns of every class it does not know.
             parsed = rdata.parser.parse_data(data, altrep_constructor_dict=expanders)
             return rdata.conversion.convert(parsed, default_encoding="utf-8")
-    except MemoryError:
+    except TooLargeError:
         raise
     except Exception as error:  # rdata has no error of its own; a damaged file raises anything.
         raise ValueError(f"the file is damaged, or not an R data file ({error!r})") from None
@@ -98,7 +115,7 @@ def _only_matrix(objects: Any) -> Any:
     matrices = {
         str(name): value
         for name, value in named.items()
-        if _R_SPARSE_CLASS.fullmatch(str(getattr(value, "class", [""])[0]))
+        if _R_SPARSE_CLASS.fullmatch(_r_class(value))
     }
     if len(matrices) != 1:
         raise ValueError(
@@ -111,8 +128,8 @@ def _only_matrix(objects: Any) -> Any:
 def _contents(
     matrix: sp.coo_array,
     weighted: bool,
-    row_names: list[str] | None,
-    column_names: list[str] | None,
+    row_names: Names,
+    column_names: Names,
     directed: bool | None,
 ) -> Contents:
     """A square matrix is A, directed when asymmetric. Any other joins its rows to its columns."""

@@ -12,12 +12,13 @@ import pandas as pd
 
 from ...runtime.arguments import check_choice, check_flag
 from ...runtime.memory import TooLargeError
+from .columns import TableOptions
 from .contents import Contents, as_name
-from .edge_list import TableOptions, read_edge_list
+from .edge_list import read_edge_list
 from .headings import Column, weight_heading
 from .igraph_formats import read_gml, read_graphml, read_pajek
 from .numbers import to_floats
-from .text import content_suffix, read_bytes, read_text
+from .text import content_suffix, read_r_bytes, read_text
 from .vertex_table import join_vertices, read_vertex_table
 
 FilePath = str | os.PathLike[str]
@@ -166,7 +167,7 @@ def _read(
 
         is_r = format == "rdata"
         contents = (
-            read_r_matrix(read_bytes(file), directed)
+            read_r_matrix(read_r_bytes(file), directed)
             if is_r
             else read_matrix_market(text, directed)
         )

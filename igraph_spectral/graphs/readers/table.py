@@ -13,6 +13,9 @@ from .layout import SPACES, Layout
 from .numbers import decimal_mark, is_code, is_number, to_floats
 
 _CELL_STARTS = bytes.maketrans(b'\t\n,;|"23456789', b"      11111111")
+# Before 3.1, pandas gets the last digit of a float right only on request.
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 _NOT_AVAILABLE = {"", "NA", "NaN", "nan", "#N/A", "N/A", "NULL", "null"}
 
 
@@ -88,9 +91,11 @@ class Table:
             )
         if default is not None:
             numbers = np.where(cells.isna(), default, numbers)
-        if (bad := np.isnan(numbers)).any():
+        if (bad := ~np.isfinite(numbers)).any():
             cell = cells.iloc[bad.argmax()]
-            fault = "no weight" if pd.isna(cell) else f"the weight {cell!r}, which is not a number"
+            fault = (
+                "no weight" if pd.isna(cell) else f"the weight {str(cell)!r}, which is not a number"
+            )
             raise ValueError(
                 f"{self.line(bad.argmax())} has {fault}; correct it, or pass weights=None to "
                 "ignore the weights"
@@ -166,7 +171,7 @@ class Table:
             "keep_default_na": False,
             "na_values": [""],
             "skipinitialspace": True,
-            "float_precision": "round_trip",
+            **_EXACT_FLOATS,
             "low_memory": False,
         }
         try:

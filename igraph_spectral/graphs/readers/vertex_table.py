@@ -11,7 +11,7 @@ import pandas as pd
 
 from .contents import Contents, as_name
 from .headings import words
-from .layout import find_layout
+from .layout import SPACES, find_layout
 from .table import Table
 
 _ID_HEADINGS = ("name", "id", "node", "vertex", "node id", "vertex id")
@@ -19,26 +19,25 @@ _ID_HEADINGS = ("name", "id", "node", "vertex", "node id", "vertex id")
 
 def read_vertex_table(text: str, contents: Contents, decimal: str | None) -> pd.DataFrame:
     """Read a table whose ids stay as typed. Without a header, its columns are name and label."""
-    layout = find_layout(text, None, lambda cells: bool(_id_columns(cells)))
-    headings = layout.rows[0]
-    if len(headings) > 1 and layout.separator == " ":
-        names = set(contents.vertex_attributes["name"])
-        if any(line.text.strip() in names for line in layout.lines):  # One column, with spaces.
-            layout = find_layout(text, "\t", lambda cells: bool(_id_columns(cells)))
-            headings = layout.rows[0]
-    has_header = bool(_id_columns(headings)) or not (
-        headings[0].isdecimal() or headings[0] in contents.vertex_attributes["name"]
-    )
+    names = set(contents.vertex_attributes["name"])
+    layout = find_layout(text, None, _has_id_heading)
+    if layout.separator == SPACES and any(
+        len(row) > 1 and line.text.strip() in names
+        for line, row in zip(layout.lines, layout.rows, strict=True)
+    ):
+        layout = find_layout(text, "\t", _has_id_heading)  # One column, of names with spaces.
+    headings = layout.rows[0] or [""]
+    has_header = _has_id_heading(headings) or not (headings[0].isdecimal() or headings[0] in names)
     if not has_header:
         width = max(map(len, layout.rows))
         headings = ["name", "label", *(f"column_{column}" for column in range(2, width))][:width]
-    named = [column for column, heading in enumerate(headings) if heading]
-    keys = {*_id_columns(headings), 0, *named[:1]}
+    is_numbered = not headings[0] and layout.holds_numbers(0)  # Then the ids may come second.
+    keys = _id_columns(headings) or range(len(headings))[: 1 + is_numbered]
     table = Table(layout, has_header, len(headings), keys, decimal)
     columns = {
         heading: table.text(column) if column in keys else table.attribute(column)
         for column, heading in enumerate(headings)
-        if heading or column == 0
+        if heading or column in keys
     }
     return pd.DataFrame(columns, dtype=object)
 
@@ -83,6 +82,10 @@ def join_vertices(contents: Contents, table: pd.DataFrame) -> Contents:
     return replace(contents, sources=sources, targets=targets, vertex_attributes=attributes)
 
 
+def _has_id_heading(cells: Sequence[str]) -> bool:
+    return bool(_id_columns(cells))
+
+
 def _id_columns(headings: Sequence[str]) -> list[int]:
     return [column for column, text in enumerate(headings) if " ".join(words(text)) in _ID_HEADINGS]
 
@@ -97,15 +100,12 @@ def _match(
     """Return the key column, its ids and the graph's ids: the pairing that shares the most."""
     headings = list(columns)
     usual = [headings[column] for column in _id_columns(headings)]
-    keys: dict[str | None, list[Any]] = {key: columns[key] for key in usual or headings[:1]}
-    if not usual and headings[:1] == [""] and len(headings) > 1:  # Row numbers, or row names.
-        keys = {headings[1]: columns[headings[1]], **keys}
-    if not keys or index.name is not None or not isinstance(index, pd.RangeIndex):
-        # A filtered frame keeps an index of row numbers, which must not pass for ids.
-        if not usual:
-            keys = {None: index.tolist(), **keys} if index.name else {**keys, None: index.tolist()}
-        elif index.name is not None:
-            keys[None] = index.tolist()
+    # A column without a heading holds row numbers or row names, so it comes last.
+    others = [heading for heading in headings if heading][:1] + [""] * ("" in headings)
+    keys: dict[str | None, list[Any]] = {key: columns[key] for key in usual or others}
+    # An index that only numbers the rows must not pass for ids.
+    if index.name is not None or not keys or (not usual and index.dtype.kind not in "iu"):
+        keys = {None: index.tolist(), **keys}
     own = [list(map(as_name, vertices[name])) for name in ("name", "id") if name in vertices]
     pairings = [(key, list(map(as_name, ids)), known) for key, ids in keys.items() for known in own]
     return max(pairings, key=lambda pairing: len(set(pairing[1]).intersection(pairing[2])))

@@ -1,0 +1,76 @@
+"""Time `read_graph` beside `pandas.read_csv` plus building the Graph from integer pairs.
+
+Run as ``python -m benchmarks.reading [--rows N] [--repeats R] [CASE ...]``.
+"""
+
+import argparse
+import statistics
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import igraph as ig
+import numpy as np
+import pandas as pd
+
+import igraph_spectral as igs
+
+CASES = ("integers", "weights", "text")
+
+
+def write_edge_list(path, case, rows):
+    """Random pairs at a mean degree of 20."""
+    rng = np.random.default_rng(0)
+    ids = np.arange(max(rows // 10, 2))
+    if case == "text":
+        ids = np.array([f"user{number}" for number in ids], dtype=object)
+    table = pd.DataFrame({end: rng.choice(ids, rows) for end in ("source", "target")})
+    if case == "weights":
+        table["weight"] = rng.random(rows).round(4)
+    table.to_csv(path, index=False)
+
+
+def read_by_hand(path):
+    """The fastest public route into igraph. Integer ids serve as indices, with no names."""
+    table = pd.read_csv(path)
+    ends = table["source"], table["target"]
+    if table["source"].dtype.kind != "i":
+        ends = np.split(pd.factorize(pd.concat(ends))[0], 2)
+    graph = ig.Graph(edges=zip(ends[0].tolist(), ends[1].tolist(), strict=True))
+    if "weight" in table:
+        graph.es["weight"] = table["weight"].tolist()
+    return graph
+
+
+def seconds(read, path, rows):
+    start = time.perf_counter()
+    graph = read(path)
+    elapsed = time.perf_counter() - start
+    assert graph.ecount() == rows
+    return elapsed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--rows", type=int, default=10_000_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(CASES):
+        parser.error(f"unknown cases: {sorted(unknown)}")
+    readers = (igs.read_graph, read_by_hand)
+    print(f"{options.rows:,} rows, median of {options.repeats}")
+    print(f"{'case':10}{'read_graph':>12}{'by hand':>12}{'ratio':>8}")
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "edges.csv")
+        for case in options.cases or CASES:
+            write_edge_list(path, case, options.rows)
+            runs = [
+                [seconds(r, path, options.rows) for r in readers] for _ in range(options.repeats)
+            ]
+            ours, theirs = map(statistics.median, zip(*runs, strict=True))
+            print(f"{case:10}{ours:11.2f}s{theirs:11.2f}s{ours / theirs:8.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,224 @@
+import bz2
+import gzip
+import lzma
+
+import pytest
+
+import igraph_spectral as igs
+
+from .edges import edges_of
+
+CLEAN = "source,target,weight\nMr Hi,007,1.5\n007,7,2\nNA,Mr Hi,0.25\n"
+EDGES = [("Mr Hi", "007", 1.5), ("007", "7", 2.0), ("NA", "Mr Hi", 0.25)]
+ROWS = CLEAN.partition("\n")[2]
+AS_SAVED = {
+    "clean": CLEAN,
+    "bom and crlf": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": CLEAN.replace("1.5", '"1,5"').replace("0.25", '"0,25"'),
+    "excel hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "capitals": "SOURCE,Target,Weight\n" + ROWS,
+    "value": "from_id,to_id,value\n" + ROWS,
+    "units": "From,To,Weight (kg)\n" + ROWS,
+    "unusual headings": "doctor,referred to,weight\n" + ROWS,
+    "no header": ROWS,
+    "title": "Referrals, March\n\n" + CLEAN,
+    "title in cells": "Referrals from A to B,,\n,,\n" + CLEAN,
+    "title above no header": "Referrals\n" + ROWS,
+    "comment header": "# source,target,weight\n" + ROWS,
+    "savetxt header": "#source,target,weight\n" + ROWS,
+    "comments": "# a note\n" + CLEAN.replace("NA,", "% another\nNA,") + "# the end\n",
+    "blank rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "padding": CLEAN.replace(",", " ,  ").replace("\n", " \n "),
+    "tab padding": CLEAN.replace(",", ",\t"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "quoted spaces": CLEAN.replace("Mr Hi", '"Mr Hi"').replace(",", "  "),
+    "reordered": "weight,target,source\n1.5,007,Mr Hi\n2,7,007\n0.25,Mr Hi,NA\n",
+    "pandas index": ",a,b,weight\n0,Mr Hi,007,1.5\n1,007,7,2\n2,NA,Mr Hi,0.25\n",
+    "r table": '"from" "to" "w"\n"1" "Mr Hi" "007" 1.5\n"2" "007" "7" 2\n"3" "NA" "Mr Hi" .25\n',
+    "extra columns": "id,zip1,year,zip2,weight\n1,Mr Hi,,007,1.5\n2,007,9,7,2\n3,NA,9,Mr Hi,.25\n",
+}
+REFUSED = [
+    ("person,friend\nann,bob\nbob,cy\n", "header=True or header=False"),
+    ("ann bob\ncy dee\n", "could be a header or an edge"),
+    ("0,1\nann,bob\nbob,cy\n", "could be a header or an edge"),
+    ("payer,payee,2020\n1,2,5\n2,3,6\n", "could be a header or an edge"),
+    ("7 6\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n", "could count the vertices and edges"),
+    ("tons,seller,buyer\n5,ann,bob\n6,bob,cy\n", "source= and target="),
+    ("target,weight\nann,1\n", "source= and target="),
+    ("0,ann,bob\n1,bob,cy\n", "source= and target="),
+    ("0,5,7\n1,3,4\n2,5,3\n3,9,1\n4,1,2\n", "source= and target="),
+    ("1 2 3 4\n2 3 4 5\n", "source= and target="),
+    ("1 2 1082040961\n2 3 1082155839\n", "times or weights"),
+    ("source,target,weight\na,b,1\n\nb,c,\n", r"line 4 \('b,c,'\) has no weight"),
+    ("a b 2\nb c\n", "line 2 .* has no weight"),
+    ("source,target,weight\na,b,heavy\n", "'heavy', which is not a number"),
+    ("1,2,inf\n2,3,1\n", "'inf', which is not a number"),
+    ("source,target,weight\na,b,1,5\n", "line 2 .* more than the table's 3 cells"),
+    ("source;target;weight\na;b;1,234\n", "decimal mark or a thousands separator"),
+    ("source;target;weight\na;b;1.234\n", "decimal mark or a thousands separator"),
+    ("source;target;weight\na;b;1.5\nb;c;2,5\n", "line 3 .* not a number"),
+    ("source,target,weight,weight\na,b,1,2\n", "two columns are headed 'weight'"),
+    ("source,target\na,b\n,c\n", "line 3 .* lacks a vertex"),
+    ("source,target\na,b\nsource,target\nb,c\n", "line 3 .* repeats the header"),
+    ('source,target\n"a,b\nc",d\n', "close its double quote"),
+    ("1 2\n#2 3\n3 4\n", "line 2 .* could be a comment or a row"),
+    ("1,2\n" * 300 + "1,2,3\n", "line 301"),
+    ("", "empty"),
+    ("# nothing\n", "no rows"),
+    ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8"),
+    (CLEAN.encode("utf-16-le"), "not UTF-8"),
+]
+
+
+@pytest.mark.parametrize("text", AS_SAVED.values(), ids=AS_SAVED)
+def test_a_file_as_people_save_it_gives_the_clean_result(read, text):
+    assert edges_of(read(text, directed=True)) == EDGES
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED, ids=range(len(REFUSED)))
+def test_a_doubtful_file_is_refused_with_the_cause(read, text, cause):
+    with pytest.raises(ValueError, match=f"graph.csv: .*{cause}"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("A.CSV.GZ", gzip.compress), ("a.bz2", bz2.compress), ("a.xz", lzma.compress)],
+)
+def test_compressed_files(read, name, pack):
+    packed = pack(CLEAN.encode())
+    assert edges_of(read(packed, name, directed=True)) == EDGES
+    with pytest.raises(ValueError, match="damaged"):
+        read(packed[:-12], name)
+
+
+@pytest.mark.parametrize(
+    "late", ["007", "+7", "-0", "7.5", "1e3", "NA", "True", "9" * 25, "C#", "1_0"]
+)
+@pytest.mark.parametrize("rows_before", [1, 500])
+def test_ids_stay_as_typed_wherever_they_first_occur(read, late, rows_before):
+    graph = read("7 1000000000000\n" * rows_before + f"7 {late}\n")
+    assert graph.vs["name"] == ["7", "1000000000000", late]
+
+
+def test_ids_may_start_with_a_comment_mark(read):
+    assert read("#py #rust\n#rust #c\n").vs["name"] == ["#py", "#rust", "#c"]
+    assert read("from,to\n#1,a\nb,%c\n%c,#1\n").vs["name"] == ["#1", "a", "b", "%c"]
+
+
+def test_an_id_spelt_in_two_ways_is_pointed_out(read):
+    with pytest.warns(UserWarning, match="'2.0' and '2' look alike"):
+        assert read("from,to\n1,2.0\n2,3.0\n").vcount() == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("ann bob\nbob cy\n", [("ann", "bob"), ("bob", "cy")]),
+        ("user1,user2\nuser2,user3\n", [("user1", "user2"), ("user2", "user3")]),
+        ("go from\nfrom to\nto go\n", [("go", "from"), ("from", "to"), ("to", "go")]),
+        ("caller callee\n1 2\n", [("1", "2")]),
+        ("Calls from A to B\n1 2\n2 3\n", [("1", "2"), ("2", "3")]),
+        ("1 2 0,5\n2 3 1\n", [("1", "2", 0.5), ("2", "3", 1.0)]),
+        ("1 2\t5\n2 3\t6\n", [("1", "2", 5.0), ("2", "3", 6.0)]),
+        ("Lee, A;Wu, B\nWu, B;Ng\n", [("Lee, A", "Wu, B"), ("Wu, B", "Ng")]),
+        ("from;to;w\na;b;1.234,5\nb;c;2.000\n", [("a", "b", 1234.5), ("b", "c", 2000.0)]),
+        ("from,to,weight\na,b,\n", [("a", "b")]),
+        ("source,target\n", []),
+    ],
+)
+def test_layouts_that_the_rows_settle(read, text, edges):
+    assert edges_of(read(text, directed=True)) == edges
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "edges"),
+    [
+        ("p,q\na,b\n", {"header": True}, [("a", "b")]),
+        ("from,to\na,b\n", {"header": False}, [("from", "to"), ("a", "b")]),
+        ("n,P,Q\n5,a,b\n", {"source": "q", "target": "P", "weights": "n"}, [("b", "a", 5.0)]),
+        ("9 1 2 5\n", {"source": 1, "target": 2, "weights": 3}, [("1", "2", 5.0)]),
+        ("from,to,weight\na,b,heavy\n", {"weights": None}, [("a", "b")]),
+        ("from;to;w\na;b;1,234\n", {"decimal": ","}, [("a", "b", 1.234)]),
+        ("from;to;w\na;b;1,234\n", {"decimal": "."}, [("a", "b", 1234.0)]),
+        ("a,1 b,2\n", {"separator": " "}, [("a,1", "b,2")]),
+        ("a b\nc d 2\n", {"format": "ncol"}, [("a", "b", 1.0), ("c", "d", 2.0)]),
+    ],
+)
+def test_options_settle_the_rest(read, text, options, edges):
+    assert edges_of(read(text, directed=True, **options)) == edges
+
+
+@pytest.mark.parametrize(
+    ("comment", "directed"),
+    [
+        ("", False),
+        ("# Directed graph (each unordered pair of nodes is saved once)", True),
+        ("# Undirected graph", False),
+        ("# directed: false", False),
+        ("# Films directed by women", False),
+        ("% asym unweighted", True),
+        ("% sym unweighted", False),
+    ],
+)
+def test_direction_follows_the_comments_unless_given(read, comment, directed):
+    text = f"{comment}\n2 1\n1 2\n"
+    assert read(text).is_directed() == directed
+    overruled = read(text, directed=not directed)
+    assert (overruled.is_directed(), overruled.ecount()) == (not directed, 2)
+
+
+def test_snap_names_its_columns_in_a_comment(read):
+    graph = read("# Nodes: 2 Edges: 1\n# FromNodeId\tToNodeId\tSign\n0\t1\t-1\n")
+    assert graph.es[0].attributes() == {"Sign": -1}
+    with pytest.warns(UserWarning, match="declares 5 edges but holds 1"):
+        read("# Nodes: 2 Edges: 5\n0\t1\n")
+
+
+def test_konect_keeps_sides_apart_and_times_out_of_the_weights(read):
+    graph = read("% bip posweighted\n% 2 2 1\n1 1 5\t1100000000\n2 1 3\t1200000000\n", "out.x")
+    assert graph.get_edgelist() == [(0, 2), (1, 2)]
+    assert (graph.vs["name"], graph.vs["type"]) == (["1", "2", "1"], [False, False, True])
+    assert (graph.es["weight"], graph.es["timestamp"]) == ([5, 3], [1100000000, 1200000000])
+
+
+def test_gephi_types(read):
+    text = "Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,2\nb,c,{},1,x,3\n"
+    assert not read(text.format("undirected")).is_directed()
+    mixed = read(text.format("Directed"))
+    assert edges_of(mixed) == [("a", "b", 2), ("b", "c", 3), ("b", "a", 2)]
+    assert mixed.es["Label"] == [None, "x", None]
+    assert read(text.format("Directed"), directed=False).ecount() == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"format": "xlsx"}, ValueError, "format must be one of"),
+        ({"directed": "no"}, TypeError, "directed must be True or False"),
+        ({"source": "source"}, ValueError, "name both"),
+        ({"source": "x", "target": 1}, ValueError, "source='x' is not a column"),
+        ({"source": 0, "target": "source"}, ValueError, "the same column"),
+        ({"weights": 3}, ValueError, "position from 0 to 2"),
+        ({"weights": 0}, ValueError, "one of an edge's ends"),
+        ({"weights": [1, 2, 3]}, TypeError, "weights must be"),
+        ({"decimal": ";"}, ValueError, "decimal must be one of"),
+        ({"vertices": 3}, TypeError, "vertices must be"),
+    ],
+)
+def test_bad_arguments(read, options, error, message):
+    with pytest.raises(error, match=message):
+        read(CLEAN, **options)
+
+
+def test_only_local_files_are_read(save):
+    with pytest.raises(ValueError, match="must be a local file"):
+        igs.read_graph(save(CLEAN).as_uri())
+    with pytest.raises(FileNotFoundError):
+        igs.read_graph(save(CLEAN).with_name("absent.csv"))
