@@ -91,7 +91,7 @@ def _function_parts(function: FunctionType) -> Iterator[Any]:
     yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
     yield from (cell.cell_contents for cell in function.__closure__ or ())
     for name in _names_in(function.__code__):
-        value = function.__globals__.get(name)
+        value: Any = function.__globals__.get(name)
         imported = isinstance(value, FunctionType) and value.__module__ != function.__module__
         yield f"{value.__module__}.{value.__qualname__}" if imported else value
 

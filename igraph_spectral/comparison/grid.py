@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import igraph as ig
 import scipy.sparse as sp
@@ -18,7 +18,7 @@ from .problem import Problem
 from .runs import run_method
 from .selection import check_finished
 
-Graphs = GraphLike | Mapping[str, GraphLike] | Iterable[GraphLike]
+Graphs: TypeAlias = GraphLike | Mapping[str, GraphLike] | Iterable[GraphLike]
 Ks = int | Iterable[int | None] | None
 
 

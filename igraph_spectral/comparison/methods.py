@@ -13,6 +13,8 @@ from .problem import Problem
 from .seeding import seeded_igraph
 from .timing import Timed, time_once, time_warm
 
+Runner = Callable[[Problem, int], Timed]  # The second argument is the seed.
+
 DEFAULT_METHODS = (
     "spectral",
     "spectral+refine",
@@ -26,7 +28,7 @@ DEFAULT_METHODS = (
 class Method(NamedTuple):
     """A way to cluster. `source` is what the user gave for it: a name, a callable or labels."""
 
-    run: Callable[[Problem, int], Timed]
+    run: Runner
     uses_k: bool
     description: str
     source: object = None
@@ -87,7 +89,7 @@ def _leading_eigenvector(problem: Problem, seed: int) -> Timed:
     return run_on_igraph(problem, seed, partial(baselines.leading_eigenvector, problem.network))
 
 
-_USING_K = {
+_USING_K: dict[str, tuple[Runner, str]] = {
     "spectral": (Problem.spectral_start, "regularized spectral clustering"),
     "spectral+refine": (
         partial(_refined, keep_k=True),
@@ -103,7 +105,7 @@ _USING_K = {
         for name in SPECTRAL_METHODS
     },
 }
-_CHOOSING_K = {
+_CHOOSING_K: dict[str, tuple[Runner, str]] = {
     "leiden": (
         partial(_leiden, iterations=DEFAULT_ITERATIONS),
         "leidenalg for modularity, two iterations",

@@ -65,7 +65,7 @@ def _entries(methods: Any) -> Iterator[tuple[str | None, Any]]:
 
 def _unused_name(source: Any, taken: Mapping[str, Method]) -> str:
     function = source.func if isinstance(source, partial) else source
-    stem = getattr(function, "__name__", "custom").strip("<>") if callable(source) else "partition"
+    stem = getattr(function, "__name__", "custom").strip("<>_") if callable(source) else "partition"
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     return next(name for name in names if name not in taken)
 

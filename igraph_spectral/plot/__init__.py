@@ -1,0 +1,21 @@
+"""Pictures. Each returns its matplotlib figure, and draws into `ax` if that is given.
+
+They need the ``plot`` extra, and import it when they are first called.
+"""
+
+from .clusters import adjacency, agreement, cluster_sizes, cores
+from .maps import cluster_map, points, sign_map
+from .spectra import cuts, eigenvector, spectrum
+
+__all__ = [
+    "adjacency",
+    "agreement",
+    "cluster_map",
+    "cluster_sizes",
+    "cores",
+    "cuts",
+    "eigenvector",
+    "points",
+    "sign_map",
+    "spectrum",
+]

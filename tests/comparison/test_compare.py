@@ -1,0 +1,234 @@
+import math
+import pickle
+import random
+from functools import partial
+
+import igraph as ig
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
+
+import igraph_spectral as igs
+from igraph_spectral.comparison import baselines, problem
+from igraph_spectral.comparison.methods import NAMED_METHODS
+from igraph_spectral.graphs import network
+from tests import strategies
+
+DEFAULTS = [
+    "spectral",
+    "spectral+refine",
+    "spectral+refine-any-k",
+    "leiden",
+    "igraph-leiden",
+    "louvain",
+]
+HALVES = [0] * 17 + [1] * 17
+
+
+def timeless(comparison):
+    return comparison.runs.drop(columns="seconds")
+
+
+def count_calls(monkeypatch, module, name):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *a, **k: calls.append(a) or original(*a, **k))
+    return calls
+
+
+def test_default_table_holds_medians_of_the_runs():
+    graph = igs.planted_partition(300, 4, mean_degree=6, mixing=0.5)
+    comparison = igs.compare(graph, 4)
+    assert list(comparison.table.index) == list(comparison.partitions) == DEFAULTS
+    assert "ami" not in comparison.table
+    for name, row in comparison.table.iterrows():
+        runs = comparison.runs[comparison.runs["method"] == name]
+        assert runs["seed"].tolist() == [0, 1, 2, 3, 4]
+        assert row["modularity"] == np.median(runs["modularity"])
+        assert row["modularity"] == comparison.partitions[name].modularity
+        assert row["modularity_spread"] == np.ptp(runs["modularity"])
+        assert row["seconds"] > 0
+    assert (comparison.table.loc[DEFAULTS[3:], "modularity_spread"] > 0).all()
+
+
+def test_our_rows_are_what_the_public_functions_give():
+    graph = igs.planted_partition(300, 4, mean_degree=6, mixing=0.5)
+    found = igs.compare(graph, 4, methods=[*DEFAULTS[:3], "score"], seeds=[7], resolution=2)
+    start = igs.spectral_clustering(graph, 4, seed=7)
+    expected = [
+        start,
+        igs.refine(graph, start, resolution=2, seed=7),
+        igs.refine(graph, start, resolution=2, seed=7, keep_k=False),
+        igs.spectral_clustering(graph, 4, method="score", seed=7),
+    ]
+    assert [p.membership for p in found.partitions.values()] == [p.membership for p in expected]
+
+
+@settings(max_examples=30)
+@given(strategies.graphs())
+def test_every_default_runs_and_is_scored_as_igraph_scores_it(graph):
+    before = pickle.dumps(graph)
+    comparison = igs.compare(graph, 1, seeds=1, resolution=0.8)
+    assert set(comparison.table["error"]) == {""}
+    for name, partition in comparison.partitions.items():
+        row, labels = comparison.table.loc[name], partition.membership
+        expected = graph.modularity(labels, strategies.weights_of(graph), resolution=0.8)
+        assert row["modularity"] == pytest.approx(expected, abs=1e-12)
+        assert row["ncut"] == pytest.approx(igs.normalized_cut(graph, labels))
+    assert pickle.dumps(graph) == before
+
+
+@pytest.mark.parametrize("scale", [1, 1e-30, 1e30])
+def test_weighted_triangles_score_the_same_in_every_row(scale):
+    graph = ig.Graph.Full(3) * 2 + [(0, 3)]
+    graph.es["weight"] = [2 * scale] * 6 + [scale]
+    table = igs.compare(graph, 2, methods=list(NAMED_METHODS), seeds=1).table
+    assert table["modularity"].round(3).to_dict() == dict.fromkeys(NAMED_METHODS, 0.423)
+    unweighted = igs.compare(graph, 2, seeds=1, weights=None).table
+    assert set(unweighted["modularity"].round(3)) == {0.357}
+
+
+def test_unassigned_vertices_are_counted_apart(karate):
+    row = igs.compare(karate + ig.Graph([(0, 1)]) + 1, 2, seeds=1).table.loc["spectral+refine"]
+    assert (row["clusters"], row["unassigned"]) == (2, 3)
+    assert row["balance"] > 0.4
+
+
+def test_a_matrix_compares_as_its_graph(karate):
+    of_matrix, of_graph = (igs.compare(g, 2, seeds=2) for g in (igs.adjacency(karate), karate))
+    pd.testing.assert_frame_equal(timeless(of_matrix), timeless(of_graph))
+
+
+def test_the_graph_is_exported_once_and_k_estimated_once(monkeypatch):
+    graph = igs.planted_partition(300, 3, mixing=0.1)
+    igs.compare(graph, seeds=1)
+    exports = count_calls(monkeypatch, network, "endpoints")
+    estimates = count_calls(monkeypatch, problem, "estimate_k")
+    solves = count_calls(monkeypatch, problem, "spectral_clustering")
+    comparison = igs.compare(graph, seeds=2)
+    assert (len(exports), len(estimates), len(solves)) == (1, 1, 2)
+    assert comparison.k == comparison.table.loc["spectral", "clusters"] == 3
+    assert "k = 3 (estimated)" in str(comparison)
+    assert igs.compare(graph, methods="louvain").k is None
+
+
+def test_truth_is_scored_on_the_known_labels(karate):
+    karate.vs["side"] = [None, math.nan, "", pd.NA] + ["a"] * 13 + ["b"] * 17
+    comparison = igs.compare(karate, 2, truth="side", seeds=1)
+    for name, partition in comparison.partitions.items():
+        pair = HALVES[4:], partition.membership[4:]
+        assert comparison.table.loc[name, "ami"] == pytest.approx(adjusted_mutual_info_score(*pair))
+        assert comparison.table.loc[name, "ari"] == pytest.approx(adjusted_rand_score(*pair))
+    assert "truth known for 30" in str(comparison)
+
+
+def test_agreement_is_the_ami_of_each_pair(karate):
+    comparison = igs.compare(karate, 2, seeds=1)
+    labels = [partition.membership for partition in comparison.partitions.values()]
+    expected = [[adjusted_mutual_info_score(a, b) for b in labels] for a in labels]
+    np.testing.assert_allclose(comparison.agreement.loc[DEFAULTS, DEFAULTS], expected)
+
+
+def test_a_failing_method_gets_a_row_that_says_why(karate, monkeypatch):
+    def diverge(network):
+        raise ig.InternalError("ARPACK did not\nconverge")
+
+    def odd_seeds_fail(graph, seed):
+        return HALVES[seed % 2 :]
+
+    monkeypatch.setattr(baselines, "leading_eigenvector", diverge)
+    comparison = igs.compare(karate, 2, methods=["leading-eigenvector", odd_seeds_fail, "louvain"])
+    errors = comparison.table["error"].tolist()
+    assert errors[0] == "5 of 5 runs failed: InternalError: ARPACK did not converge"
+    assert errors[1].startswith("2 of 5 runs failed: ValueError: the result has 33 labels")
+    assert comparison.table["modularity"].isna().tolist() == [True, False, False]
+    assert list(comparison.partitions) == ["odd_seeds_fail", "louvain"]
+    assert "ARPACK did not converge" in str(comparison)
+
+
+def test_ctrl_c_is_no_failure_of_a_method(karate):
+    def interrupted(graph):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        igs.compare(karate, 2, methods=[interrupted])
+
+
+def test_callables_get_the_settings_that_they_ask_for(karate):
+    seen = []
+
+    def wants_all(graph, k, *, seed=0, weights=None, resolution):
+        seen.append((graph.vcount(), k, seed, weights[:2], resolution))
+        return HALVES
+
+    methods = [
+        wants_all,
+        lambda graph, k=3: [v % k for v in range(34)],
+        lambda graph: HALVES,
+        partial(igs.spectral_clustering, k=5),
+        ig.Graph.community_walktrap,
+    ]
+    found = igs.compare(karate, 2, methods=methods, seeds=[4], weights=range(78), resolution=2)
+    assert seen == [(34, 2, 4, [0.0, 1.0], 2.0)]
+    assert found.table["clusters"].iloc[:4].to_dict() == {
+        "wants_all": 2,
+        "lambda": 3,
+        "lambda 2": 2,
+        "spectral_clustering": 5,
+    }
+    assert found.table.loc["community_walktrap", "error"] == ""
+
+
+def test_finished_partitions_are_rescored_and_not_timed(karate):
+    karate.es["weight"] = range(1, 79)
+    methods = [ig.VertexClustering(karate, HALVES), {"text": ["a"] * 17 + ["b"] * 17}]
+    table = igs.compare(karate, methods=methods).table
+    assert list(table.index) == ["partition", "text"]
+    np.testing.assert_allclose(table["modularity"], karate.modularity(HALVES, "weight"))
+    assert table["seconds"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"k": 35}, ValueError, "k=35 is more than the graph's 34"),
+        ({"k": 2.5}, TypeError, "k must be an integer"),
+        ({"methods": ["lieden"]}, ValueError, "'leiden'.*got 'lieden'"),
+        ({"methods": []}, ValueError, "methods is empty"),
+        ({"methods": ["leiden", "leiden"]}, ValueError, "'leiden' twice"),
+        ({"methods": HALVES}, TypeError, "finished labels"),
+        ({"methods": {"mine": [0, 1]}}, ValueError, r"methods\['mine'\] has 2 labels"),
+        ({"methods": {"mine": lambda graph, size: 0}}, TypeError, "'size'"),
+        ({"seeds": 0}, ValueError, "seeds must be at least 1"),
+        ({"seeds": [1, 1]}, ValueError, "distinct"),
+        ({"resolution": -1}, ValueError, "resolution"),
+        ({"truth": "nothing"}, ValueError, "truth='nothing' is not a vertex attribute"),
+        ({"truth": [None] * 34}, ValueError, "truth has no label"),
+        ({"weights": [-1] * 78}, ValueError, "edge 0"),
+        ({"threads": 0}, ValueError, "threads"),
+        ({"progress": "no"}, TypeError, "progress"),
+        ({"graph": ig.Graph(3)}, ValueError, "no edges"),
+    ],
+)
+def test_bad_arguments_raise_before_anything_runs(karate, arguments, error, message):
+    calls = []
+    with pytest.raises(error, match=message):
+        igs.compare(**{"graph": karate, "k": 2, "methods": [calls.append], **arguments})
+    assert not calls
+
+
+def test_global_generators_are_left_alone(karate):
+    state, numpy_state = random.getstate(), pickle.dumps(np.random.get_state())  # noqa: NPY002
+    igs.compare(karate, 2, methods=list(NAMED_METHODS), seeds=1)
+    assert random.getstate() == state
+    assert pickle.dumps(np.random.get_state()) == numpy_state  # noqa: NPY002
+
+
+def test_a_comparison_prints_as_one_table_and_pickles(karate):
+    comparison = igs.compare(karate, 2, truth=HALVES)
+    lines = str(comparison).splitlines()
+    assert lines[0] == "34 vertices, 78 edges; k = 2; medians over 5 seeds"
+    assert [line.split()[0] for line in lines[2:]] == DEFAULTS
+    assert lines[5].split()[:4] == ["leiden", "4", "0", "0.4198"]
+    assert str(pickle.loads(pickle.dumps(comparison))) == str(comparison)
