@@ -29,6 +29,8 @@ AS_SAVED = {
     "no header": ROWS,
     "title": "Referrals, March\n\n" + CLEAN,
     "title in cells": "Referrals from A to B,,\n,,\n" + CLEAN,
+    "title above unusual headings": "Referrals, March\ndoctor,referred to,weight\n" + ROWS,
+    "count": "from,to,count\n" + ROWS,
     "title above no header": "Referrals\n" + ROWS,
     "comment header": "# source,target,weight\n" + ROWS,
     "savetxt header": "#source,target,weight\n" + ROWS,
@@ -49,8 +51,12 @@ REFUSED = [
     ("0,1\nann,bob\nbob,cy\n", "could be a header or an edge"),
     ("payer,payee,2020\n1,2,5\n2,3,6\n", "could be a header or an edge"),
     ("7 6\n1 2\n2 3\n3 4\n4 5\n5 6\n6 7\n", "could count the vertices and edges"),
+    ("7 7 6\n1 2 1\n2 3 1\n3 4 1\n4 5 1\n5 6 1\n6 7 1\n", "could count the vertices and edges"),
+    ("Calls, 2024\n" + "1,2\n" * 5, "delete it if it is a title"),
+    ("Calls, 2024\nnode1,node2\n" + "1,2\n" * 5, "delete it if it is a title"),
     ("tons,seller,buyer\n5,ann,bob\n6,bob,cy\n", "source= and target="),
     ("target,weight\nann,1\n", "source= and target="),
+    ("target,weight,date\nann,1,2024-03-15\n", "source= and target="),
     ("0,ann,bob\n1,bob,cy\n", "source= and target="),
     ("0,5,7\n1,3,4\n2,5,3\n3,9,1\n4,1,2\n", "source= and target="),
     ("1 2 3 4\n2 3 4 5\n", "source= and target="),
@@ -112,6 +118,16 @@ def test_ids_may_start_with_a_comment_mark(read):
     assert read("from,to\n#1,a\nb,%c\n%c,#1\n").vs["name"] == ["#1", "a", "b", "%c"]
 
 
+def test_a_first_id_may_be_na(read):
+    assert read("NA 7\n" + "007 7\n" * 9).vs["name"] == ["NA", "7", "007"]
+
+
+def test_a_lone_column_of_numbers_that_is_not_taken_for_weights_is_pointed_out(save):
+    with pytest.warns(UserWarning, match="pass weights='Gewicht' to use it") as warned:
+        graph = igs.read_graph(save("Quelle;Ziel;Gewicht\na;b;3,5\nb;c;4\n"))
+    assert (graph.es[0].attributes(), warned[0].filename) == ({"Gewicht": 3.5}, __file__)
+
+
 def test_an_id_spelt_in_two_ways_is_pointed_out(read):
     with pytest.warns(UserWarning, match="'2.0' and '2' look alike"):
         assert read("from,to\n1,2.0\n2,3.0\n").vcount() == 4
@@ -123,6 +139,7 @@ def test_an_id_spelt_in_two_ways_is_pointed_out(read):
         ("ann bob\nbob cy\n", [("ann", "bob"), ("bob", "cy")]),
         ("user1,user2\nuser2,user3\n", [("user1", "user2"), ("user2", "user3")]),
         ("go from\nfrom to\nto go\n", [("go", "from"), ("from", "to"), ("to", "go")]),
+        ("a b 1\nweight mass 2\n", [("a", "b", 1.0), ("weight", "mass", 2.0)]),
         ("caller callee\n1 2\n", [("1", "2")]),
         ("Calls from A to B\n1 2\n2 3\n", [("1", "2"), ("2", "3")]),
         ("1 2 0,5\n2 3 1\n", [("1", "2", 0.5), ("2", "3", 1.0)]),

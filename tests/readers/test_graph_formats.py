@@ -55,6 +55,12 @@ def test_pajek_keeps_each_sections_direction(read, arcs, edges, expected):
     assert (edges_of(graph), graph.is_directed()) == (expected, bool(arcs))
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_pajek_project_gives_its_network(read):
+    text = f"*Network a\n{PAJEK.format('2 1', '')}*Partition b\n*Vertices 3\n1\n2\n1\n"
+    assert edges_of(read(text, "a.paj")) == [("007", "Mr Hi")]
+
+
 @pytest.mark.parametrize(
     "text", [GML.format("", "b"), GRAPHML.format("directed", ""), PAJEK.format("1 2", "")]
 )
@@ -70,6 +76,9 @@ def test_content_names_the_format_when_the_suffix_does_not(read, text):
         (GML.format("", "b"), "a.gml", {"weights": "cost"}, r"the file has \['value'\]"),
         (GML.format("", "b"), "a.gml", {"header": True}, "for edge lists"),
         (GRAPHML.format("directed", "")[:-9], "a.graphml", {}, "Line 5"),
+        ("<?xml version='1.0'?><gexf/>", "a.gexf", {}, "not GraphML"),
+        (PAJEK.format("1 2\nand 2 3", ""), "a.net", {}, "line 7 .* does not start with a number"),
+        (PAJEK.format("1 2", "") * 2, "a.net", {}, "several networks"),
         (PAJEK.format("1 9", ""), "a.net", {}, r"Invalid vertex ID \(9\)"),
     ],
 )

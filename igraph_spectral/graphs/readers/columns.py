@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from .headings import Column, find_column, likely_ends, named_ends
 from .layout import SPACES, Layout, split
-from .numbers import is_number
+from .numbers import NOT_AVAILABLE, is_number
 
-_ROWS_TO_SUSPECT_NUMBERING = 5
+_ROWS_THAT_SET_A_PATTERN = 5
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,11 @@ class TableOptions:
         if self.header is False:
             return False
         given = {str(end).lower() for end in (self.source, self.target)}
-        if not any(map(is_number, given)) and given <= {cell.lower() for cell in cells}:
+        lower = {cell.lower() for cell in cells}
+        if not any(map(is_number, given)) and given <= lower:
             return True
-        return named_ends(cells) is not None
+        heads_weights = len(cells) > 2 and "weight" in lower and not any(map(is_number, cells))
+        return heads_weights or named_ends(cells) is not None
 
 
 def starts_with_header(layout: Layout, options: TableOptions) -> bool:
@@ -38,7 +40,7 @@ def starts_with_header(layout: Layout, options: TableOptions) -> bool:
     if verdict is None:
         raise ValueError(
             f"the first row ({layout.lines[0].text[:80]!r}) could be a header or an edge; pass "
-            "header=True or header=False, or head the columns source and target"
+            "header=True or header=False, or delete it if it is a title"
         )
     return verdict
 
@@ -89,8 +91,6 @@ def find_ends(layout: Layout, headings: list[str], options: TableOptions) -> tup
 def _is_unusual_header(layout: Layout) -> bool | None:
     """Judge the first row by the rows below it. `None` is no verdict."""
     first = layout.rows[0]
-    if len(first) > 2 and "weight" in map(str.lower, first):
-        return True
     if len(layout.rows) == 1 or len(first) < 2:
         return False
     if not first[0] and layout.column(0)[:1] in (["0"], ["1"]):  # Row numbers from pandas or R.
@@ -105,10 +105,19 @@ def _is_unusual_header(layout: Layout) -> bool | None:
         counts = first == list(map(str, range(len(first))))
         stands_out = counts and not any(map(is_number, layout.column(0) + layout.column(1)))
         suspect = stands_out or above_numbers[:2] == [0, 1]
-        return None if suspect and not any(map(layout.recurs, first[:2])) else False
+        is_new = not any(map(layout.recurs, first[:2]))
+        return None if (suspect and is_new) or _may_be_title(layout) else False
     if any(map(layout.recurs, first[:2])):
         return False if max(above_numbers, default=0) < 2 else None
     return True if above_numbers else None
+
+
+def _may_be_title(layout: Layout) -> bool:
+    """Tell whether the first cell is a lone word above numeric ids, as in "Calls, 2024"."""
+    first, below = layout.rows[0][0], layout.column(0)
+    is_word = not is_number(first) and first not in NOT_AVAILABLE
+    numeric = len(below) >= _ROWS_THAT_SET_A_PATTERN and all(map(is_number, below[1:]))
+    return is_word and numeric and not layout.recurs(first)
 
 
 def _ends_in_weights(rows: list[list[str]]) -> bool:
@@ -119,6 +128,6 @@ def _ends_in_weights(rows: list[list[str]]) -> bool:
     for start in (0, 1):
         is_counted = firsts == numbers[start : start + len(rows)]
         is_path = seconds[:-1] == firsts[1:]
-        if is_counted and not is_path and len(rows) >= _ROWS_TO_SUSPECT_NUMBERING:
+        if is_counted and not is_path and len(rows) >= _ROWS_THAT_SET_A_PATTERN:
             return not all(cell.isdecimal() for cell in thirds) and any(map(is_number, thirds))
     return any(map(is_number, thirds))

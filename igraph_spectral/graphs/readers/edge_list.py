@@ -11,7 +11,7 @@ import pandas as pd
 
 from .columns import TableOptions, find_ends, find_headings, starts_with_header
 from .contents import Contents, check_declared_size
-from .headings import Column, find_column, weight_heading
+from .headings import Column, find_column, may_hold_weights, weight_heading
 from .layout import SPACES, find_layout
 from .table import Table
 
@@ -90,7 +90,19 @@ def _edge_attributes(
         attributes["weight"] = table.weights(column, default_weight)
         if weights == "auto" and is_third:
             _check_not_times(attributes["weight"])
+    elif weights == "auto" and len(attributes) == 1:
+        _warn_if_like_weights(*attributes.items())
     return attributes
+
+
+def _warn_if_like_weights(column: tuple[str, np.ndarray]) -> None:
+    heading, values = column
+    if may_hold_weights(heading) and values.dtype.kind in "if" and (values >= 0).all():
+        warnings.warn(
+            f"the column {heading!r} is not read as weights; pass weights={heading!r} to use it, "
+            "or weights=None",
+            stacklevel=6,
+        )
 
 
 def _check_not_times(weights: np.ndarray) -> None:
@@ -120,7 +132,9 @@ def _check_single_header(
 
 
 def _check_no_size_line(first: list[str], rows: int, vertices: int) -> None:
-    counts_edges = first[1:] == [str(rows - 1)] and first[0].isdecimal()
+    """Refuse a first row "n m" or "n n m" that fits the rest of the file."""
+    edges = str(rows - 1)
+    counts_edges = first[1:] in ([edges], [first[0], edges]) and first[0].isdecimal()
     if counts_edges and _SMALLEST_SIZE_LINE <= vertices - 2 <= int(first[0]):
         raise ValueError(
             f"the first row {first} could count the vertices and edges, or be an edge; pass "

@@ -20,19 +20,9 @@ _END_WORDS = (
     ("sender", "recipient"),
     ("citing", "cited"),
 )
-_WEIGHT_HEADINGS = ("weight", "weights", "edge weight", "wt", "w", "value")
-_NEVER_AN_END = {
-    "",
-    "id",
-    "index",
-    "unnamed 0",
-    "type",
-    "label",
-    "date",
-    "time",
-    "timestamp",
-    "year",
-}
+_WEIGHT_HEADINGS = ("weight", "weights", "edge weight", "wt", "w", "value", "count")
+_NEVER_AN_END = {"", "weight", "date", "time", "timestamp", "year"}
+_RARELY_AN_END = {"id", "index", "unnamed 0", "type", "label", *_WEIGHT_HEADINGS}
 
 
 def words(heading: str) -> list[str]:
@@ -59,14 +49,19 @@ def likely_ends(headings: Sequence[str], holds_text: Sequence[bool]) -> tuple[in
             return pairs[0]
     if len(headings) == 2:
         return None if ["weight"] in split else (0, 1)
-    filled = [c for c, heading in enumerate(headings) if heading and split[c] != ["weight"]]
-    others = _NEVER_AN_END.union(_WEIGHT_HEADINGS)
-    possible = [column for column in filled if " ".join(split[column]) not in others]
-    textual = [column for column in possible[:3] if holds_text[column]]
-    for columns in (filled, possible, textual if textual == possible[:2] else []):
+    plain = [" ".join(heading) for heading in split]
+    possible = [column for column, heading in enumerate(plain) if heading not in _NEVER_AN_END]
+    likely = [column for column in possible if plain[column] not in _RARELY_AN_END]
+    textual = [column for column in likely[:3] if holds_text[column]]
+    for columns in (possible, likely, textual if textual == likely[:2] else []):
         if len(columns) == 2:
             return columns[0], columns[1]
     return None
+
+
+def may_hold_weights(heading: str) -> bool:
+    """Tell whether a column of numbers under this heading could be meant as weights."""
+    return " ".join(words(heading)) not in _NEVER_AN_END | _RARELY_AN_END
 
 
 def weight_heading(headings: Sequence[str]) -> str | None:

@@ -25,6 +25,7 @@ _GRAPHML_EDGE = re.compile(r"""(?s)<!--.*?-->|<edge(\s(?:"[^"]*"|'[^']*'|[^>"'])
 _GRAPHML_DIRECTED = re.compile(r"""\sdirected\s*=\s*["'](\w+)""")
 _HARMLESS = "Unterminated entity|Composite|Could not add (vertex|edge) ids"
 _PAJEK_SECTION = re.compile(r"(?im)^(?=[ \t]*\*(?:arcs|edges|matrix))")
+_PAJEK_STRAY_LINE = re.compile(r"(?m)^[ \t]*(?![*%]|[-+]?[0-9.][0-9.eE+-]*[ \t\n])[^ \t\n].*")
 
 
 def read_gml(text: str) -> Contents:
@@ -45,6 +46,8 @@ def read_gml(text: str) -> Contents:
 
 def read_graphml(text: str) -> Contents:
     """Read GraphML. Vertices are named by a distinct `name` attribute, else by `id`."""
+    if "graphml" not in text:
+        raise ValueError("the file is not GraphML; export the graph as GraphML or as an edge list")
     stated = _GRAPHML_DEFAULT.search(text)
     default = stated is not None and stated[1] == "directed"
     as_directed = _GRAPHML_DEFAULT.sub(' edgedefault="directed"', text.lstrip(), count=1)
@@ -62,9 +65,16 @@ def read_graphml(text: str) -> Contents:
 
 def read_pajek(text: str) -> Contents:
     """Read Pajek. Vertices are named by their label or number, and a missing weight is 1."""
-    for declared in re.findall(r"(?i)\*vertices\s+\+?(\d+)", text):
-        check_declared_size(int(declared))
-    # igraph stops reading at an empty line; a comment keeps the line numbers of its messages.
+    text = _only_pajek_network(text)
+    if declared := re.search(r"(?im)^[ \t]*\*vertices\s+\+?(\d+)", text):
+        check_declared_size(int(declared[1]))
+    # igraph takes an empty line, or one that starts with a word, for the end of the file.
+    if stray := _PAJEK_STRAY_LINE.search(text):
+        number = text.count("\n", 0, stray.start()) + 1
+        raise ValueError(
+            f"line {number} ({stray[0][:80]!r}) does not start with a number; correct it, or "
+            "put % before it"
+        )
     text = re.sub(r"(?m)^[ \t]*\n", "%\n", text)
     head, *sections = _PAJEK_SECTION.split(text)
     is_undirected = [section.lstrip().lower().startswith("*edges") for section in sections]
@@ -82,6 +92,15 @@ def read_pajek(text: str) -> Contents:
     if "weight" in edges:
         edges["weight"] = np.where(np.isnan(edges["weight"]), 1.0, edges["weight"])
     return contents
+
+
+def _only_pajek_network(text: str) -> str:
+    """Leave out the partitions and vectors of a project file, and refuse a second network."""
+    _, *blocks = re.split(r"(?im)^(?=[ \t]*\*vertices)", text)
+    if any(map(_PAJEK_SECTION.search, blocks[1:])):
+        raise ValueError("the file holds several networks; save the one to read by itself")
+    network = text.removesuffix("".join(blocks[1:]))
+    return re.sub(r"(?im)^[ \t]*\*(?:partition|vector)\b.*", "", network)
 
 
 def _parse(reader: Callable[[str], ig.Graph], text: str) -> ig.Graph:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+NOT_AVAILABLE = {"", "NA", "NaN", "nan", "#N/A", "N/A", "n/a", "NULL", "null"}
+
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _CODE = re.compile(r"0\d|\+|\d{16}")

@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 
 from .layout import SPACES, Layout
-from .numbers import decimal_mark, is_code, is_number, to_floats
+from .numbers import NOT_AVAILABLE, decimal_mark, is_code, is_number, to_floats
 
 _CELL_STARTS = bytes.maketrans(b'\t\n,;|"23456789', b"      11111111")
 # Before 3.1, pandas gets the last digit of a float right only on request.
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
-_NOT_AVAILABLE = {"", "NA", "NaN", "nan", "#N/A", "N/A", "NULL", "null"}
 
 
 class Table:
@@ -106,7 +105,7 @@ class Table:
         """Return a column as numbers if it holds only numbers, else as text. Empty is `None`."""
         cells = self._frame[column]
         if isinstance(cells.dtype, pd.CategoricalDtype):
-            present = [cell for cell in cells.cat.categories if cell not in _NOT_AVAILABLE]
+            present = [cell for cell in cells.cat.categories if cell not in NOT_AVAILABLE]
             if present and all(is_number(cell) and not is_code(cell) for cell in present):
                 numbers = self._floats(cells)
                 if numbers is not None and (np.isnan(numbers) != cells.isin(present)).all():
