@@ -93,7 +93,10 @@ def _load(options: Namespace) -> ig.Graph:
 
 def _filtered(graph: ig.Graph, options: Namespace) -> ig.Graph:
     if options.core is not None:
-        graph = igs.k_core(graph, options.core)
+        try:
+            graph = igs.k_core(graph, options.core)
+        except ValueError as error:  # Its k is not the command's -k.
+            raise ValueError(f"--core {options.core}: {error}") from None
     if options.min_component is not None:
         graph = igs.filter_components(graph, options.min_component)
     return igs.largest_component(graph) if options.largest_component else graph

@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 from .messages import complain
 from .options import build_parser
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+            _import_igraph_without_matplotlib()
             from .commands import COMMANDS  # Only now, so that --help need not wait for NumPy.
 
             COMMANDS[options.command](options)
@@ -34,3 +36,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain("error", str(error) or "out of memory")
         return 1
     return 0
+
+
+def _import_igraph_without_matplotlib() -> None:
+    """Keep igraph from importing pyplot, a quarter of a short run, for drawing that goes unused."""
+    if "matplotlib" not in sys.modules:
+        sys.modules["matplotlib"] = None  # type: ignore[assignment]
+        try:
+            import_module("igraph")
+        finally:
+            del sys.modules["matplotlib"]

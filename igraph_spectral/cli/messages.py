@@ -9,9 +9,11 @@ _AS_FLAGS = {
     "header=True": "--header",
     "header=False": "--no-header",
     "weights=None": "--weights none",
+    "pass truth=None": "leave out --truth",
     "keep_k=False": "--any-k",
+    "leave keep_k=True": "leave it out",
 }
-_KEYWORD = re.compile(r"(?<![\w'])(source|target|weights|decimal|truth)=(?: (?=[a-z(])|(?=\)))?")
+_KEYWORD = re.compile(r"(?<![\w'])(source|target|weights|decimal|objective)= ?")
 
 
 def inform(message: object) -> None:
@@ -25,5 +27,5 @@ def complain(kind: str, message: object) -> None:
     text = str(message)
     for keyword, flag in _AS_FLAGS.items():
         text = text.replace(keyword, flag)
-    text = _KEYWORD.sub(r"--\1 ", text).replace(" )", ")")
+    text = _KEYWORD.sub(r"--\1 ", text)
     inform(f"{PROGRAM}: {kind}: {text}")

@@ -1,0 +1,134 @@
+import csv
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+import igraph_spectral as igs
+
+from ..datasets import data_path
+
+DEFAULT_METHODS = [
+    "spectral",
+    "spectral+refine",
+    "spectral+refine-any-k",
+    "leiden",
+    "igraph-leiden",
+    "louvain",
+]
+TRIANGLES = "a,b,2\nb,c,2\nc,a,2\nx,y,2\ny,z,2\nz,x,2\nc,x,1\n"
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def table_of(text):
+    """The first printed table, as {method: {column: cell}}."""
+    lines = [line.split() for line in text.split("\n\n")[0].splitlines()]
+    top = next(number for number, cells in enumerate(lines) if cells[0] == "clusters")
+    return {name: dict(zip(lines[top], cells, strict=True)) for name, *cells in lines[top + 1 :]}
+
+
+def test_describe(run, karate):
+    assert run("describe karate.csv") == (0, f"{igs.describe(karate)}\n", "")
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", "vertices 9 (0 isolated) edges 9 (undirected, weighted)"),
+        ("--directed --weights none", "edges 9 (directed, unweighted)"),
+        ("--core 2", "vertices 6 (0 isolated) edges 7"),
+        ("--min-component 3", "vertices 7 (0 isolated) edges 8"),
+        ("--largest-component", "vertices 7 (0 isolated) edges 8"),
+        ("--header --source 1 --target 0", "edges 8 (undirected, unweighted)"),
+        ("--separator , --decimal . --no-header --format edgelist", "edges 9"),
+    ],
+)
+def test_reading_and_filter_options(run, options, expected):
+    Path("a.txt").write_text(TRIANGLES + "z,tail,1\np,q,1\n")
+    assert expected in " ".join(run(f"describe a.txt {options}").out.split())
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ("-k 2", {"k": 2}),
+        ("", {}),
+        ("-k 4 --tau 9 --seed 3 --threads 1", {"k": 4, "tau": 9, "seed": 3}),
+        ("-k 3 --method score", {"k": 3, "method": "score"}),
+    ],
+)
+def test_cluster_gives_the_librarys_result_on_stdout_alone(run, options, keywords):
+    graph = igs.read_graph("karate.csv")
+    expected = igs.spectral_clustering(graph, **keywords)
+    status, out, err = run(f"cluster karate.csv {options}")
+    assert (status, out.splitlines()[0]) == (0, "index,name,cluster")
+    assert [(row["name"], int(row["cluster"])) for row in rows_of(out)] == list(
+        zip(graph.vs["name"], expected.membership, strict=True)
+    )
+    assert str(expected) in err
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ("--refine", {}),
+        ("--objective ncut", {"objective": "ncut"}),
+        ("--any-k --resolution 2", {"keep_k": False, "resolution": 2}),
+    ],
+)
+def test_refinement_options(run, options, keywords):
+    graph = igs.read_graph("karate.csv")
+    expected = igs.refine(graph, igs.spectral_clustering(graph, 3), **keywords)
+    rows = rows_of(run(f"cluster karate.csv -k 3 {options}").out)
+    assert [int(row["cluster"]) for row in rows] == expected.membership
+
+
+def test_find_communities_as_a_method(run):
+    expected = igs.find_communities(igs.read_graph("karate.csv"), 4)
+    rows = rows_of(run("cluster karate.csv -k 4 --method find-communities").out)
+    assert [int(row["cluster"]) for row in rows] == expected.membership
+
+
+def test_weights_and_truth_reach_the_summary(run):
+    Path("a.csv").write_text(TRIANGLES)
+    Path("v.csv").write_text("name,side\na,left\nb,left\nc,left\nx,right\ny,right\nz,\n")
+    out = run("cluster a.csv -k 2 --vertices v.csv --truth side -o out.csv").out
+    assert "modularity 0.4231" in out
+    assert "AMI 1.000, ARI 1.000" in out
+
+
+def test_the_index_points_into_the_unfiltered_graph(run):
+    Path("a.csv").write_text("p,q,1\ntail,z,1\nq,p,1\n" + TRIANGLES)
+    names = igs.read_graph("a.csv").vs["name"]
+    rows = rows_of(run("cluster a.csv -k 2 --core 2 --largest-component").out)
+    assert sorted(row["name"] for row in rows) == list("abcxyz")
+    assert all(names[int(row["index"])] == row["name"] for row in rows)
+
+
+def test_compare_with_chosen_methods_and_a_report(run):
+    Path("<b>.csv").write_text(TRIANGLES)
+    status, out, _ = run("compare <b>.csv -k 2 --method spectral,louvain --seeds 2 --report r.html")
+    assert (status, list(table_of(out))) == (0, ["spectral", "louvain"])
+    assert {row["modularity"] for row in table_of(out).values()} == {"0.4231"}
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;.csv" in page
+    assert "0.4231" in page
+
+
+def test_compare_without_a_file_runs_two_examples(run):
+    status, out, _ = run("compare --seeds 1")
+    karate, planted = map(table_of, out.split("\n\n"))
+    assert (status, list(karate), list(planted)) == (0, DEFAULT_METHODS, DEFAULT_METHODS)
+    assert (karate["spectral"]["clusters"], planted["spectral"]["clusters"]) == ("2", "10")
+    assert float(planted["spectral+refine"]["ari"]) > 0.4
+
+
+def test_compare_on_political_blogs(run):
+    status, out, _ = run("compare -k 2", data_path("graphs", "polblogs", "edges.csv.gz"))
+    assert (status, list(table_of(out))) == (0, DEFAULT_METHODS)
+    assert re.match("1,224 vertices, 19,090 edges; k = 2", out)
+    assert all(float(row["modularity"]) > 0.42 for row in table_of(out).values())
