@@ -1,5 +1,6 @@
 """The multilevel pass: merge vertices into groups, move those, and come back down."""
 
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
@@ -26,12 +27,16 @@ class Engine:
     """
 
     objective: Objective
-    k: int | None  # The clusters to keep, with label k for unassigned vertices; None for any number.
+    k: (
+        int | None
+    )  # The clusters to keep, with label k for unassigned vertices; None for any number.
     rng: np.random.Generator
     cancelled: Event = field(default_factory=Event)  # Ctrl-C reaches only the main thread.
     work: int = 0
 
-    def passes(self, level: Level, labels: Indices, limit: int, tolerance: float = 0.0) -> Iterator[Indices]:
+    def passes(
+        self, level: Level, labels: Indices, limit: int, tolerance: float = 0.0
+    ) -> Iterator[Indices]:
         """Yield the labels after each pass, until groups gain no more than `tolerance`."""
         settled = self.k is not None
         if settled:
@@ -44,6 +49,10 @@ class Engine:
             if settled and gained <= tolerance:
                 return
             settled = True
+
+    def climb(self, level: Level, labels: Indices, limit: int) -> Indices:
+        """Return the labels after the last pass."""
+        return deque(self.passes(level, labels, limit), maxlen=1)[0]
 
     def move_groups(self, level: Level, labels: Indices) -> tuple[Indices, float]:
         """Move subcommunities, then groups of those and so on, and again on the way back down."""
@@ -77,8 +86,15 @@ class Engine:
     def group(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
         """Return the level of the subcommunities and each vertex's own, unless too few merge."""
         groups, count = subcommunities(level, labels, level.random_order(self.rng))
-        self._spend(3 * level.cost)
-        return (level.merged(groups, count), groups) if count <= _MIN_SHRINKAGE * level.n else None
+        self._spend(level.cost)
+        if count > _MIN_SHRINKAGE * level.n:
+            return None
+        return self.merge(level, groups, count), groups
+
+    def merge(self, level: Level, groups: Indices, count: int) -> Level:
+        """Return the level with one vertex per group."""
+        self._spend(2 * level.cost)
+        return level.merged(groups, count)
 
     def _spend(self, work: int) -> None:
         self.work += work + _CALL_WORK

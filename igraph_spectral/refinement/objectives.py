@@ -60,6 +60,10 @@ class Objective:
     score: Callable[[Indices], float]
     unit: float  # A score over this is a merit: higher is better, and weights have no scale.
 
+    def merit(self, labels: Indices) -> float:
+        """Return the score on a scale that all objectives and weights share."""
+        return self.score(labels) / self.unit
+
 
 def bind_objective(name: str, network: Network, resolution: float, clusters: int) -> Objective:
     """Prepare the finest level, and the score, for partitions of `clusters` clusters."""

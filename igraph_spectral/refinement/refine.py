@@ -1,5 +1,7 @@
 """Greedy refinement of a partition."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..graphs.membership import Membership, as_grouping
@@ -10,9 +12,10 @@ from ..runtime.arguments import check_choice, check_flag, check_number
 from ..runtime.arrays import Indices
 from ..runtime.run import Run, start_run
 from .engine import Engine
+from .evolution import evolve
 from .groups import connected_pieces
 from .level import renumber
-from .objectives import OBJECTIVES, bind_objective
+from .objectives import OBJECTIVES, Objective, bind_objective
 
 
 def refine(
@@ -28,7 +31,61 @@ def refine(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Partition:
-    """Improve a partition by moving vertices and whole groups. The result is never worse."""
+    """Improve a partition by moving vertices and whole groups. The result is never worse.
+
+    Each pass merges the vertices of each cluster into connected groups, and those into larger
+    ones, and greedily moves the groups of every size between clusters.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+        Only modularity uses direction; the other objectives see A + Aᵀ.
+    membership : VertexClustering, sequence of labels or str
+        The start. A string names a vertex attribute.
+    objective : {"modularity", "ncut", "sbm", "dcsbm"}
+        Raise `modularity`, lower `normalized_cut`, or raise `sbm_log_likelihood` or
+        `dcsbm_log_likelihood`. The two likelihoods take at most 10,000 clusters.
+    keep_k : bool
+        If true, keep exactly the start's number of clusters, and leave its unassigned vertices
+        as they are. If false (modularity only), also split and merge clusters; every community
+        is then connected, and no vertex is unassigned.
+    resolution : float
+        The weight of modularity's null model. Higher values favour smaller communities.
+    effort : {"default", "thorough"}
+        "thorough" goes on with restarts and recombination. Its work is counted, not timed,
+        so a seed reproduces it.
+    weights : "auto", str, sequence or None
+        "auto" uses the edge attribute ``weight`` where it exists.
+    seed : int or None
+        Decides the order of the moves. None draws fresh entropy.
+    threads : int or None
+        None uses every core that the process may use. The result does not depend on it.
+    progress : bool or None
+        None shows a bar on long work in a terminal or notebook.
+
+    Returns
+    -------
+    Partition
+        Its ``history`` is the objective at the start, and after each pass that improved it.
+
+    References
+    ----------
+    Traag, Waltman and van Eck (2019), From Louvain to Leiden: guaranteeing well-connected
+    communities. Karrer and Newman (2011), Stochastic blockmodels and community structure in
+    networks.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> karate = ig.Graph.Famous("Zachary")
+    >>> halves = [0] * 17 + [1] * 17
+    >>> refined = refine(karate, halves)
+    >>> refined.k, round(refined.history[0], 3), round(refined.modularity, 3)
+    (2, 0.243, 0.372)
+    >>> best = refine(karate, halves, keep_k=False, effort="thorough")
+    >>> best.k, round(best.modularity, 4)
+    (4, 0.4198)
+    """
     check_choice("objective", objective, OBJECTIVES)
     check_choice("effort", effort, ("default", "thorough"))
     keep_k, resolution = check_flag("keep_k", keep_k), check_number("resolution", resolution)
@@ -78,14 +135,32 @@ def refine_labels(
     unassigned = labels == UNASSIGNED
     labels, count = renumber(np.where(unassigned, labels.max() + 1, labels))
     bound = bind_objective(objective, network, resolution, count)
-    engine = Engine(bound, count - bool(unassigned.any()) if keep_k else None, run.rng())
+    k = count - bool(unassigned.any()) if keep_k else None
     history = [bound.score(labels)]
+    for found in _search(bound, k, labels, run, effort):
+        run.progress.step("refining")
+        score = bound.score(found)
+        # The ledgers round; the score itself has the last word.
+        if score / bound.unit > history[-1] / bound.unit:
+            labels = found
+            history.append(score)
+    if keep_k:
+        return np.where(unassigned, UNASSIGNED, labels), history
+    pieces, count = connected_pieces(bound.level.matrix, labels)
+    if count > renumber(labels)[1] and (score := bound.score(pieces)) > history[-1]:
+        history.append(score)
+    return pieces, history
+
+
+def _search(
+    objective: Objective, k: int | None, labels: Indices, run: Run, effort: str
+) -> Iterator[Indices]:
+    """Yield the labels after each pass."""
+    engine = Engine(objective, k, run.rng())
     if effort == "vertices":
-        steps = [engine.move_vertices(bound.level, labels)[0]]
-    else:
-        steps = engine.passes(bound.level, labels, 4, 1e-3 if keep_k else 0)
-    for labels in steps:
-        if not keep_k:
-            labels = connected_pieces(bound.level.matrix, labels)[0]
-        history.append(bound.score(labels))
-    return (np.where(unassigned, UNASSIGNED, labels) if keep_k else labels), history
+        yield engine.move_vertices(objective.level, labels)[0]
+        return
+    for labels in engine.passes(objective.level, labels, 4, 0 if k is None else 1e-3):
+        yield labels
+    if effort == "thorough":
+        yield from evolve(objective, k, labels, run)
