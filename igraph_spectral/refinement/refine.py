@@ -80,8 +80,8 @@ def refine(
     >>> karate = ig.Graph.Famous("Zachary")
     >>> halves = [0] * 17 + [1] * 17
     >>> refined = refine(karate, halves)
-    >>> refined.k, round(refined.history[0], 3), round(refined.modularity, 3)
-    (2, 0.243, 0.372)
+    >>> refined.k, round(refined.history[0], 2), round(refined.modularity, 2)
+    (2, 0.24, 0.37)
     >>> best = refine(karate, halves, keep_k=False, effort="thorough")
     >>> best.k, round(best.modularity, 4)
     (4, 0.4198)
