@@ -21,6 +21,7 @@ from .subspace import Subspace
 
 MAX_PRODUCTS = 30_000
 _DENSE_ROWS = 160
+_NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
 
 Tolerance = Callable[[Floats, int], Floats | float]
 """From the block's values and the number wanted, the residuals that are small enough."""
@@ -31,17 +32,21 @@ class ConvergenceWarning(RuntimeWarning):
 
 
 class Eigenpairs(NamedTuple):
-    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v."""
+    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v.
+
+    `noise` estimates the length of a vector's part outside the true leading subspace.
+    """
 
     values: Floats
     vectors: Reals
     residuals: Floats
     converged: bool = True
+    noise: float = 1e-12
 
     def first(self, count: int) -> "Eigenpairs":
         """Keep the `count` leading pairs."""
-        values, vectors, residuals, converged = self
-        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], converged)
+        values, vectors, residuals, *rest = self
+        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], *rest)
 
 
 def relative_to_gap(share: float) -> Tolerance:
@@ -49,7 +54,7 @@ def relative_to_gap(share: float) -> Tolerance:
 
     What is left of other eigenvectors is then either slight or of nearly the same eigenvalue.
     """
-    return lambda values, count: share * (values[count // 2] - values[-1])
+    return lambda values, count: share * _gap(values, count)
 
 
 def relative_to_values(share: float) -> Tolerance:
@@ -83,6 +88,10 @@ def warn_unconverged(excess: float) -> None:
     )
 
 
+def _gap(values: Floats, count: int) -> float:
+    return float(values[count // 2] - values[-1])
+
+
 def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
     matrix = operator.dense()
     # The whole decomposition: LAPACK's drivers for a subset can fail on repeated eigenvalues.
@@ -94,20 +103,25 @@ def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
 def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
     schedule = Schedule(space)
     schedule.begin()
+    single, double = space.operator.rounding(np.float32), space.operator.rounding(np.float64)
+    product_cost = space.operator.entries * space.basis.shape[1]
     while True:
         space.rayleigh_ritz()
-        targets = np.maximum(tolerance(space.values, count), space.operator.rounding(np.float64))
-        excess = space.errors[:count] / targets
+        targets = np.maximum(tolerance(space.values, count), double)
+        errors = space.errors[:count]
+        excess = errors / targets
         converged = bool(excess.max() <= 1) and space.is_orthonormal
-        if converged or schedule.products >= MAX_PRODUCTS:
+        if schedule.products >= MAX_PRODUCTS:
             break
-        if (
-            0
-            < space.errors[:count][excess > 1].max(initial=0)
-            < space.operator.rounding(np.float32)
-        ):
+        if 0 < errors[excess > 1].max(initial=0) < single:
             space.use_double_precision()
+        if schedule.products * product_cost < _NEGLIGIBLE_WORK:
+            # Accuracy that takes no noticeable time makes small results independent of the seed.
+            excess = errors / np.minimum(targets, single)
+        if excess.max() <= 1 and space.is_orthonormal:
+            break
         schedule.advance(excess)
     if not converged:
         warn_unconverged(excess.max())
-    return Eigenpairs(space.values, space.basis, space.errors, converged).first(count)
+    noise = np.sqrt(np.mean(errors**2)) / max(_gap(space.values, count), double) + space.precision
+    return Eigenpairs(space.values, space.basis, space.errors, converged, noise).first(count)

@@ -59,7 +59,7 @@ class Operator:
         self.upper = float((self._diagonal + radius).max())
         self._matrix, self._vertices, self._run = matrix, vertices, run
         self._lengths = matrix.adjacency.indptr[1:][vertices] - matrix.adjacency.indptr[vertices]
-        self._longest_row = int(self._lengths.max())
+        self.entries, self._longest_row = int(self._lengths.sum()), int(self._lengths.max())
         self._rows: SparseRows | None = None
 
     def rounding(self, dtype: Any) -> float:

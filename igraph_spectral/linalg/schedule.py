@@ -25,6 +25,7 @@ class Schedule:
     def begin(self) -> None:
         """Filter the random start, about which nothing is known yet."""
         apply_filter(self._space, self._point(_FIRST_CUT), self._degree, tapered=True)
+        self.products += self._degree + _ROUND_COST
 
     def advance(self, excess: Floats) -> None:
         """Filter Ritz vectors whose leading residuals are `excess` times too large."""

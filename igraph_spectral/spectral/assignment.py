@@ -6,9 +6,11 @@ from ..runtime.arrays import Reals
 from ..runtime.run import Run
 from .kmeans import lloyd
 from .pivoting import find_axes
+from .relocation import relocate_centres
 
 ASSIGNMENTS = ("kmeans", "qr")
-P = [100, 10000, 1e-4, 2e-3]
+_SAMPLE_PER_CLUSTER, _SMALLEST_SAMPLE = 100, 10_000
+_SAMPLE_SETTLED, _WHOLE_SETTLED = 1e-4, 2e-3
 
 
 def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) -> np.ndarray:
@@ -20,7 +22,7 @@ def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) ->
         labels[axes.pivots] = np.arange(k)
         return labels
 
-    size = max(P[0] * k, P[1])
+    size = max(_SAMPLE_PER_CLUSTER * k, _SMALLEST_SAMPLE)
     rows = np.arange(n) if n <= 2 * size else np.union1d(rng.integers(n, size=size), axes.pivots)
     sample = points[rows]
     labels = axes.label(vectors[rows, :k])
@@ -28,5 +30,6 @@ def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) ->
     order = np.argsort(labels, kind="stable")
     sizes = np.bincount(labels)
     centres = np.add.reduceat(sample[order], np.cumsum(sizes) - sizes) / sizes[:, None]
-    fit = lloyd(sample, centres, P[2], run)
-    return fit.labels if rows.size == n else lloyd(points, fit.centres, P[3], run).labels
+    fit = lloyd(sample, centres, _SAMPLE_SETTLED, run)
+    fit = relocate_centres(sample, fit, _SAMPLE_SETTLED, run)
+    return fit.labels if rows.size == n else lloyd(points, fit.centres, _WHOLE_SETTLED, run).labels

@@ -1,15 +1,18 @@
 """Spectral clustering in one call."""
 
+import numpy as np
+
 from ..graphs.network import GraphLike, as_network
 from ..graphs.weights import Weights
-from ..partition import Partition
+from ..partition import UNASSIGNED, Partition
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.run import start_run
 from .assignment import ASSIGNMENTS
+from .core import split_off_core
 from .count import count_clusters
 from .embedding import embed_network
 from .labelling import warn_if_grouped
-from .periphery import label_periphery, split_off_core
+from .periphery import label_periphery
 from .regularization import Tau
 
 
@@ -82,6 +85,8 @@ def spectral_clustering(
         embedding = embed_network(clustered, k, method, tau, scaling, run)
         labels = embedding.label(k, embedding.scaling, assign, run)
     if core is not None:
-        labels = label_periphery(network, core, labels)
+        core_labels, labels = labels, np.full(network.n, UNASSIGNED)
+        labels[core] = core_labels
+        label_periphery(network.symmetric, labels)
     warn_if_grouped(embedding.spectrum, k)
     return Partition(network, labels, method=method, embedding=embedding)

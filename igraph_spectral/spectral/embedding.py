@@ -25,8 +25,8 @@ from .spectrum import Piece, Spectrum, solve_spectrum
 if TYPE_CHECKING:
     import pandas as pd
 
-SETTLED = 0.05
-_SETTLED_UNDER_RATIOS = 0.005  # Ratios magnify the error of small entries.
+_SETTLED = 0.2
+_SETTLED_UNDER_RATIOS = 1e-6  # Ratios magnify the error of small entries.
 _FINEST_TOL = 1e-12
 _WEAK_GAP = 0.1
 
@@ -233,7 +233,7 @@ def embed_network(
     entry = METHODS[method]
     scaling = entry.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
     tolerance = tolerance or relative_to_gap(
-        _SETTLED_UNDER_RATIOS if scaling == "ratio" else SETTLED
+        _SETTLED_UNDER_RATIOS if scaling == "ratio" else _SETTLED
     )
     matrix = entry.matrix(network.symmetric, network.strength, tau)
     spectrum = solve_spectrum(network, matrix, k, int(entry.weighs_by_eigenvalue), tolerance, run)

@@ -1,4 +1,4 @@
-"""Lloyd's k-means from given labels, on the run's threads."""
+"""Lloyd's k-means from given centres, on the run's threads."""
 
 from typing import NamedTuple
 
@@ -13,10 +13,11 @@ _MOST_ITERATIONS = 100
 
 
 class Fit(NamedTuple):
-    """Labels, the means of their clusters, and the sum of squared distances."""
+    """Labels, the means of their clusters, and each point's squared distance from its own."""
 
     labels: Indices
     centres: Floats
+    distances: Reals
     inertia: float
 
 
@@ -45,7 +46,7 @@ def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
         run.progress.step("k-means")
         if drop <= settled * max(inertia, 1e-6 * n):
             break
-    return Fit(labels, centres, inertia)
+    return Fit(labels, centres, distances, inertia)
 
 
 def _fill_empty_clusters(points: Reals, labels: Indices, distances: Reals, sums: Floats) -> None:

@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.components import Components
+from ..linalg.eigensolver import Eigenpairs
 from ..partition import UNASSIGNED
 from ..runtime.arrays import Floats, Mask, Offsets, Reals
 from ..runtime.run import Run, spans
 from .assignment import assign_rows
-from .scaling import scale_rows
-from .spectrum import Piece, Spectrum, major_components
+from .periphery import label_periphery
+from .scaling import MAGNIFYING, scale_rows
+from .spectrum import WHOLE, Piece, Spectrum, major_components
 
 _NUMBERS_PER_TASK = 2**18
+_NOISE_MARGIN, _ALWAYS_CLEAR = 4, 0.125  # As shares of the typical length of a row.
 
 
 class Reading(NamedTuple):
@@ -42,14 +45,19 @@ def label_vertices(
     labels, used = np.full(network.n, UNASSIGNED), 0
     wider = spectrum.clustered_pieces(k, reading.spare)
     for component, narrow in spectrum.clustered_pieces(k).items():
-        piece = wider[component] if among is None else wider[component].restricted(among)
+        piece = wider[component]
+        if among is not None:
+            piece = piece.rows(among[piece.vertices])
         count = min(narrow.pairs.values.size, piece.vertices.size)
         if count > 1:
             points = _points(piece, network.strength[piece.vertices] + tau, network.n, reading, run)
             found = assign_rows(piece.pairs.vectors, points, count, reading.assign, run)
         labels[piece.vertices] = used + found if count > 1 else used
+        if count > 1 and reading.scaling in MAGNIFYING and component != WHOLE:
+            labels[piece.vertices[_faint_rows(piece.pairs, found)]] = UNASSIGNED
         used += count
-    return labels
+    label_periphery(network.symmetric, labels)
+    return labels if among is None else np.where(among, labels, UNASSIGNED)
 
 
 def warn_if_grouped(spectrum: Spectrum, k: int) -> None:
@@ -61,6 +69,16 @@ def warn_if_grouped(spectrum: Spectrum, k: int) -> None:
             "components were grouped by size; raise k or take largest_component(graph)",
             stacklevel=3,
         )
+
+
+def _faint_rows(pairs: Eigenpairs, labels: Offsets) -> Mask:
+    """Mark the rows that are too short to rise above the solver's error, but no whole cluster.
+
+    Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
+    """
+    squares = np.einsum("ij,ij->i", pairs.vectors, pairs.vectors)
+    faint = squares < min(_NOISE_MARGIN * pairs.noise, _ALWAYS_CLEAR) ** 2 * squares.mean()
+    return faint & (np.bincount(labels, ~faint) > 0)[labels]
 
 
 def _points(piece: Piece, mass: Floats, n: int, reading: Reading, run: Run) -> Reals:

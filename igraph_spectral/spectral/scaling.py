@@ -7,6 +7,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Reals
 
 SCALINGS = ("unit", "none", "degree", "ratio")
+MAGNIFYING = ("unit", "ratio")  # They blow short rows up, with their errors.
 
 
 def scale_rows(

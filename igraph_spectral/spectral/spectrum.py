@@ -16,7 +16,7 @@ from ..runtime.run import Run
 _FRAGMENT_SHARE = 0.1  # Of an average cluster.
 _SMALLEST_COMMUNITY = 3
 _TIE = 1e-9
-_WHOLE = -1
+WHOLE = -1
 
 
 class Piece(NamedTuple):
@@ -25,17 +25,16 @@ class Piece(NamedTuple):
     vertices: Indices
     pairs: Eigenpairs
 
-    def restricted(self, among: Mask) -> "Piece":
-        """Keep the rows of the vertices that are marked, among all of the graph's."""
-        rows = among[self.vertices]
-        return Piece(self.vertices[rows], self.pairs._replace(vectors=self.pairs.vectors[rows]))
+    def rows(self, kept: Mask) -> "Piece":
+        """Keep the marked rows."""
+        return Piece(self.vertices[kept], self.pairs._replace(vectors=self.pairs.vectors[kept]))
 
 
 @dataclass(frozen=True)
 class Spectrum:
     """The eigenpairs found on each component, which serve any k up to the one solved for.
 
-    A matrix with a dense term couples the components, and has the one piece `_WHOLE`.
+    A matrix with a dense term couples the components, and has the one piece `WHOLE`.
     The true eigenvalues are `unit` times those of the pieces.
     """
 
@@ -68,15 +67,15 @@ class Spectrum:
     def clustered_pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
         """Return `pieces`, without the rows that a coupled matrix gives to fragments."""
         pieces = self.pieces(k, spare)
-        if _WHOLE not in pieces:
+        if WHOLE not in pieces:
             return pieces
-        vertices, pairs = pieces[_WHOLE]
+        vertices, pairs = pieces[WHOLE]
         energy = np.empty(vertices.size)
         energy[vertices] = (pairs.vectors[:, :k] ** 2).sum(axis=1)
         kept = self.components.reduce(np.add, energy) > 0.5  # It holds most of a vector.
         kept[major_components(self.network, self.components, k)] = True
-        piece = pieces[_WHOLE].restricted(self.components.spread(kept))
-        return {_WHOLE: piece} if piece.vertices.size >= k else pieces
+        piece = pieces[WHOLE].rows(self.components.spread(kept)[vertices])
+        return {WHOLE: piece} if piece.vertices.size >= k else pieces
 
 
 def major_components(network: Network, components: Components, k: int) -> Offsets:
@@ -109,7 +108,7 @@ def solve_spectrum(
 
     if matrix.rank_one is not None and components.sizes.size > 1:
         return Spectrum(
-            network, components, {_WHOLE: solve(components.order, k + spare)}, matrix.unit
+            network, components, {WHOLE: solve(components.order, k + spare)}, matrix.unit
         )
 
     majors = major_components(network, components, k)[:k].tolist()

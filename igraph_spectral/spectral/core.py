@@ -1,0 +1,33 @@
+"""The part of a network that `min_core` clusters."""
+
+import numpy as np
+
+from ..graphs.matrices import canonical_copy, to_scipy
+from ..graphs.network import MatrixNetwork, Network
+from ..linalg.components import find_components
+from ..runtime.arrays import Offsets
+from .spectrum import major_components
+
+
+def split_off_core(network: Network, min_core: int, k: int) -> tuple[Offsets, Network]:
+    """Return the vertices of the core and their network.
+
+    A major component that has no such core stays in whole, or it could get no label.
+    """
+    coreness = np.array(network.graph.coreness())
+    if coreness.max() < min_core:
+        raise ValueError(
+            f"min_core={min_core} leaves no vertices: the deepest core is {coreness.max()}"
+        )
+    components = find_components(network.symmetric)
+    coreless = np.zeros(components.sizes.size, bool)
+    coreless[major_components(network, components, k)] = True
+    coreless &= components.reduce(np.maximum, coreness) < min_core
+    vertices = np.flatnonzero((coreness >= min_core) | components.spread(coreless))
+    core = canonical_copy(to_scipy(network.symmetric)[vertices][:, vertices])
+    if vertices.size < k or not core.data.size:
+        raise ValueError(
+            f"min_core={min_core} leaves {vertices.size} vertices and {core.data.size // 2} edges, "
+            f"too few for k={k}; lower one of them"
+        )
+    return vertices, MatrixNetwork(core, directed=False)

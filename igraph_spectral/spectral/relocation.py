@@ -1,0 +1,90 @@
+"""Lead k-means out of a local optimum: merge two clusters, and split another.
+
+A few such moves, each chosen for its predicted gain, do the work of many random restarts.
+"""
+
+import numpy as np
+
+from ..runtime.arrays import Floats, Indices, Reals
+from ..runtime.compilation import kernel
+from ..runtime.run import Run
+from .kmeans import Fit, lloyd
+
+_MOST_ROUNDS = 5
+_SPLIT_ITERATIONS = 4
+_OPTIMISM = 1.5  # A merge costs less than predicted, as other clusters take some of its points.
+
+
+def relocate_centres(points: Reals, fit: Fit, settled: float, run: Run) -> Fit:
+    """Return a fit whose inertia is no higher."""
+    for attempt in range(_MOST_ROUNDS if len(fit.centres) > 2 else 0):
+        centres = _propose(points, fit, run.rng(2, attempt))
+        if centres is None:
+            break
+        moved = lloyd(points, centres, settled, run)
+        if moved.inertia >= fit.inertia:
+            break
+        fit = moved
+    return fit
+
+
+def _propose(points: Reals, fit: Fit, rng: np.random.Generator) -> Floats | None:
+    """Pair the best splits with the cheapest merges. Return `None` if none would pay."""
+    sizes = np.bincount(fit.labels).astype(np.float64)
+    costs = _merge_costs(fit.centres, sizes) / _OPTIMISM
+    if costs.min() >= np.bincount(fit.labels, fit.distances).max():
+        return None
+    halves, gains = _splits(points, fit, rng)
+    centres, moves = fit.centres.copy(), 0
+    while True:
+        split = int(gains.argmax())
+        costs[split] = costs[:, split] = np.inf
+        pair = list(np.unravel_index(costs.argmin(), costs.shape))
+        if gains[split] <= costs[tuple(pair)]:
+            return centres if moves else None
+        centres[pair[0]] = np.average(centres[pair], axis=0, weights=sizes[pair])
+        centres[[split, pair[1]]] = halves[split]
+        costs[pair] = costs[:, pair] = np.inf
+        gains[[split, *pair]] = 0
+        moves += 1
+
+
+def _merge_costs(centres: Floats, sizes: Floats) -> Floats:
+    """Return Ward's rise in inertia for each pair of clusters."""
+    gram = centres @ centres.T
+    squares = gram.diagonal() + gram.diagonal()[:, None] - 2 * gram
+    costs = np.maximum(squares, 0) / (1 / sizes + 1 / sizes[:, None])
+    np.fill_diagonal(costs, np.inf)
+    return costs
+
+
+def _splits(points: Reals, fit: Fit, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Run 2-means inside every cluster. Return the means of the halves, and the fall in inertia."""
+    k, dimensions = fit.centres.shape
+    # Each starts toward one of its points, drawn by squared distance as in k-means++.
+    order = np.argsort(fit.distances / rng.exponential(size=len(points)))
+    drawn = np.empty(k, np.intp)
+    drawn[fit.labels[order]] = order
+    directions, middles = points[drawn] - fit.centres, fit.centres
+    for _ in range(_SPLIT_ITERATIONS):
+        sums = np.zeros((k, 2, dimensions + 1))
+        _sum_halves(points, fit.labels, directions, (directions * middles).sum(axis=1), sums)
+        sizes = sums[:, :, -1]
+        halves = sums[:, :, :-1] / np.maximum(sizes, 1)[:, :, None]
+        directions, middles = halves[:, 1] - halves[:, 0], halves.mean(axis=1)
+    return halves, (directions**2).sum(axis=1) * sizes.prod(axis=1) / sizes.sum(axis=1)
+
+
+@kernel
+def _sum_halves(
+    points: Reals, labels: Indices, directions: Floats, thresholds: Floats, sums: Floats
+) -> None:
+    dimensions = points.shape[1]
+    for point in range(points.shape[0]):
+        cluster, height = np.uint32(labels[point]), 0.0
+        for dimension in range(dimensions):
+            height += points[point, dimension] * directions[cluster, dimension]
+        half = np.uint32(height > thresholds[cluster])
+        for dimension in range(dimensions):
+            sums[cluster, half, dimension] += points[point, dimension]
+        sums[cluster, half, dimensions] += 1

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_moons
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import igraph_spectral as igs
+from tests.answers import ari
+
+
+@parametrize_with_checks([igs.SpectralCommunities()])
+@pytest.mark.filterwarnings("ignore:the graph has .* components")
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("affinity", ["nearest_neighbors", "epsilon"])
+def test_pipeline_finds_the_moons(affinity):
+    points, truth = make_moons(600, noise=0.05, random_state=0)
+    model = make_pipeline(StandardScaler(), igs.SpectralCommunities(2, affinity=affinity))
+    assert ari(truth, model.fit_predict(points)) > 0.99
+
+
+def test_graph_sparse_and_dense_input_agree(karate):
+    graph = karate + 1
+    matrix = igs.adjacency(graph)
+    model = igs.SpectralCommunities(2, affinity="precomputed")
+    expected = [*igs.spectral_clustering(karate, 2).membership, -1]
+    for given in (graph, matrix, matrix.toarray()):
+        assert model.fit_predict(given).tolist() == expected
+
+
+def test_refine_polishes_the_clusters(karate):
+    model = igs.SpectralCommunities(4, refine="modularity").fit(karate)
+    assert (
+        model.partition_.membership
+        == igs.refine(karate, igs.spectral_clustering(karate, 4)).membership
+    )
+
+
+def test_points_need_a_number_of_clusters():
+    with pytest.raises(ValueError, match="n_clusters is needed for points"):
+        igs.SpectralCommunities(None).fit(np.eye(20))
