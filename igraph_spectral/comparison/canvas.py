@@ -19,12 +19,12 @@ _LONGEST_LABEL = 32
 
 
 def open_panels(
-    ax: Panels, size: Size, rows: int = 1, columns: int = 1
+    ax: Panels, size: Size, rows: int = 1, columns: int = 1, layout: str = "constrained"
 ) -> tuple["Figure", list["Axes"]]:
     """Return the axes given, or those of a new pyplot figure, with their figure."""
     if ax is None:
         pyplot = import_extra("matplotlib.pyplot", "plot")
-        ax = add_panels(pyplot.figure(figsize=size, layout="constrained"), rows, columns)
+        ax = add_panels(pyplot.figure(figsize=size, layout=layout), rows, columns)
     axes_type = import_extra("matplotlib.axes", "plot").Axes
     panels: list[Any] = list(np.asarray(ax, dtype=object).flat)
     if not all(isinstance(panel, axes_type) for panel in panels):
@@ -62,6 +62,7 @@ def plain_log_ticks(axis: Any) -> None:
     if high < 4 * low:
         axis.set_major_locator(ticker.MaxNLocator(3, steps=[1, 2, 5, 10]))
     else:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 3) if high < 100 * low else (1,)))
+        per_decade = (1, 2, 5) if high < 20 * low else (1, 3) if high < 300 * low else (1,)
+        axis.set_major_locator(ticker.LogLocator(subs=per_decade))
     axis.set_major_formatter("{x:,g}")
     axis.set_minor_formatter(ticker.NullFormatter())

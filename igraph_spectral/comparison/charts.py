@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 RUN_PANELS = 4
-SIZES_SIZE = (7.0, 3.8)
+SIZES_SIZE = (6.0, 4.4)
 _TITLES = {
-    "modularity": "modularity (higher is better)",
-    "ami": "AMI with truth (higher is better)",
+    "modularity": "modularity",
+    "ami": "AMI with truth",
     "ncut": "normalized cut",
     "clusters": "clusters",
     "seconds": "seconds",
@@ -97,5 +97,5 @@ def draw_sizes(partitions: Mapping[str, Partition], ax: Panels) -> "Figure":
     plain_log_ticks(panel.xaxis)
     plain_log_ticks(panel.yaxis)
     names = [literal(name) for name in partitions]
-    panel.legend(lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    panel.legend(lines, names, frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1))
     return figure

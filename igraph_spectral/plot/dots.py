@@ -63,9 +63,10 @@ def edgeless(n: int) -> Network:
     return as_network(ig.Graph(n))
 
 
-def dot_area(count: int) -> float:
+def dot_area(panel: "Axes", count: int) -> float:
     """Return a marker area, in square points, at which this many dots stay apart."""
-    return float(np.clip(500 / np.sqrt(max(count, 1)), 1, 30))
+    square_inches = np.prod(panel.bbox.size / panel.figure.dpi)
+    return float(np.clip(100 * np.sqrt(square_inches / max(count, 1)), 1, 30))
 
 
 def draw_dots(panel: "Axes", positions: Floats, clusters: Clusters) -> None:
@@ -75,7 +76,7 @@ def draw_dots(panel: "Axes", positions: Floats, clusters: Clusters) -> None:
     order = np.random.default_rng(0).permutation(clusters.labels.size)
     order = order[np.argsort(clusters.labels[order] != UNASSIGNED, kind="stable")]
     x, y = positions[order].T
-    area = dot_area(order.size)
+    area = dot_area(panel, order.size)
     panel.scatter(x, y, s=area, c=colours[clusters.labels[order]], linewidths=0, rasterized=True)
     if len(clusters.names) <= len(_FIRST_COLOURS):
         names = [*map(literal, clusters.names), *["unassigned"] * (UNASSIGNED in clusters.labels)]

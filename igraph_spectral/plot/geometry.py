@@ -13,6 +13,7 @@ from ..runtime.arrays import Floats
 Coordinates = Sequence[str] | ArrayLike | None
 
 FULL_TURN = 360.0
+_WHOLE_WORLD = 330.0
 _LONGITUDES = ("longitude", "lon", "long", "lng")
 _LATITUDES = ("latitude", "lat")
 
@@ -61,6 +62,12 @@ def unwrapped(positions: Floats) -> Floats:
     gaps = np.diff(longitudes, prepend=longitudes[-1] - FULL_TURN)
     west = longitudes[gaps.argmax()] - gaps.max() / 2
     return np.column_stack([(positions[:, 0] - west) % FULL_TURN + west, positions[:, 1]])
+
+
+def as_on_a_map(positions: Floats) -> Floats:
+    """Keep a region in one piece, but leave the whole world centred as it was given."""
+    region = unwrapped(positions)
+    return positions if np.ptp(region[:, 0]) > _WHOLE_WORLD else region
 
 
 def hull(positions: Floats, coverage: float) -> Floats:

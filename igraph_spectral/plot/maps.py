@@ -14,7 +14,16 @@ from ..runtime.arrays import Floats
 from ..runtime.extras import import_extra
 from ..spectral.embedding import Embedding
 from .dots import Clusters, as_clusters, draw_dots, edgeless
-from .geometry import FULL_TURN, Coordinates, Places, as_places, as_positions, hull, unwrapped
+from .geometry import (
+    FULL_TURN,
+    Coordinates,
+    Places,
+    as_on_a_map,
+    as_places,
+    as_positions,
+    hull,
+    unwrapped,
+)
 from .spectra import eigenvector_entries
 
 if TYPE_CHECKING:
@@ -109,17 +118,19 @@ def _draw_map(places: Places, clusters: Clusters, coverage: float, ax: Panels) -
     clusters = clusters._replace(labels=clusters.labels[placed])
     stretch = 1.0
     if places.geographic:
-        positions = unwrapped(positions)
+        positions = as_on_a_map(positions)
         middle = (positions[:, 1].min() + positions[:, 1].max()) / 2
         stretch = 1 / max(np.cos(np.radians(middle)), 0.2)
 
-    figure, (panel,) = open_panels(ax, _figure_size(positions, stretch))
+    # The usual layout clips the labels of axes whose aspect is fixed.
+    figure, (panel,) = open_panels(ax, _figure_size(positions, stretch), layout="compressed")
     draw_dots(panel, positions, clusters)
     panel.margins(0.03)
     panel.set_aspect(stretch, adjustable="box" if np.ptp(positions, axis=0).all() else "datalim")
     if coverage:
         _draw_hulls(panel, Places(positions, places.geographic), clusters, coverage)
     if places.geographic:
+        panel.locator_params(nbins=7, steps=[1, 2, 3, 6, 10])
         panel.xaxis.set_major_formatter(lambda x, _: _degrees((x + 180) % FULL_TURN - 180, "EW"))
         panel.yaxis.set_major_formatter(lambda y, _: _degrees(y, "NS"))
     if not placed.all():

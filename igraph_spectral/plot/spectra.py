@@ -147,5 +147,5 @@ def _draw_normal_quantiles(panel: "Axes", entries: Floats) -> None:
 
 
 def _scatter(panel: "Axes", x: Floats, y: Floats) -> None:
-    area = max(dot_area(x.size), 6)  # The few outliers are the point, and have to show.
+    area = max(dot_area(panel, x.size), 6)  # The few outliers are the point, and have to show.
     panel.scatter(x, y, s=area, color=BLUE, alpha=0.6, linewidths=0, rasterized=True)

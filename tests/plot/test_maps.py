@@ -55,6 +55,14 @@ def test_a_cluster_across_the_date_line_stays_compact():
     assert {round(np.ptp(outline[:, 0])) for outline in outlines} == {10}
 
 
+def test_the_world_keeps_its_centre_and_a_pacific_region_stays_whole():
+    world = [longitude for longitude in range(-178, 180, 4) if longitude != -30]
+    for longitudes, expected in [(world, world), ([170, -170], [170, 190])]:
+        graph = placed(longitudes, range(len(longitudes)))
+        dots, _ = drawn(plot.cluster_map(graph, [0] * len(longitudes)))
+        assert np.diff(np.sort(dots.get_offsets()[:, 0])).tolist() == np.diff(expected).tolist()
+
+
 def test_250_clusters_get_250_colours_and_the_unassigned_grey():
     positions = np.random.default_rng(0).random((1001, 2))
     labels = [*np.arange(1000) % 250, -1]
