@@ -15,7 +15,7 @@ import pandas as pd
 
 import igraph_spectral as igs
 
-CASES = ("integers", "weights", "text")
+CASES = ("integers", "weights", "zip-codes", "text")
 
 
 def write_edge_list(path, case, rows):
@@ -24,6 +24,8 @@ def write_edge_list(path, case, rows):
     ids = np.arange(max(rows // 10, 2))
     if case == "text":
         ids = np.array([f"user{number}" for number in ids], dtype=object)
+    if case == "zip-codes":
+        ids = np.array([f"{number:06}" for number in ids], dtype=object)
     table = pd.DataFrame({end: rng.choice(ids, rows) for end in ("source", "target")})
     if case == "weights":
         table["weight"] = rng.random(rows).round(4)

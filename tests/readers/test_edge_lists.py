@@ -105,12 +105,21 @@ def test_compressed_files(read, name, pack):
 
 
 @pytest.mark.parametrize(
-    "late", ["007", "+7", "-0", "7.5", "1e3", "NA", "True", "9" * 25, "C#", "1_0"]
+    "late",
+    ["007", "+7", "-0", "7.5", "1e3", "NA", "True", "9" * 25, "é" * 12, "x" * 99, "C#", "1_0"],
 )
 @pytest.mark.parametrize("rows_before", [1, 500])
 def test_ids_stay_as_typed_wherever_they_first_occur(read, late, rows_before):
     graph = read("7 1000000000000\n" * rows_before + f"7 {late}\n")
     assert graph.vs["name"] == ["7", "1000000000000", late]
+
+
+@pytest.mark.parametrize("length", [7, 8, 15, 16, 23, 24, 40, 41])
+@pytest.mark.parametrize("rows_before", [0, 500])
+def test_ids_that_differ_only_at_their_end_stay_apart(read, length, rows_before):
+    one, other = "x" * length + "1", "x" * length + "2"
+    graph = read("from,to\n" + "a,b\n" * rows_before + f"{one},{other}\n{other},{one[:-1]}\n")
+    assert edges_of(graph)[-2:] == [(one, other), (one[:-1], other)]
 
 
 def test_ids_may_start_with_a_comment_mark(read):

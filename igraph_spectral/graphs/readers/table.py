@@ -11,8 +11,9 @@ import pandas as pd
 
 from .layout import SPACES, Layout
 from .numbers import NOT_AVAILABLE, decimal_mark, is_code, is_number, to_floats
+from .spellings import WORD, number_spellings
 
-_CELL_STARTS = bytes.maketrans(b'\t\n,;|"23456789', b"      11111111")
+_LONGEST_SHORT_ID = 40
 # Before 3.1, pandas gets the last digit of a float right only on request.
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
@@ -31,8 +32,8 @@ class Table:
     ) -> None:
         self._layout, self._decimal, self._width = layout, decimal, width
         self._body = layout.body(has_header).encode()
-        self._frame = _without_blank_rows(self._parse_keeping_ids(set(id_columns)))
-        for column in self._frame.columns[width:]:
+        self._frame, self._ids = self._parse_keeping_ids(set(id_columns))
+        for column in self._frame.columns[self._frame.columns >= width]:
             if (extra := self._frame[column].notna()).any():
                 raise ValueError(
                     f"{self.line(extra.argmax())} has more than the table's {width} cells; put "
@@ -57,26 +58,18 @@ class Table:
 
     def ids(self, columns: Sequence[int]) -> tuple[np.ndarray, list[str]]:
         """Number the ids in order of appearance: one row of numbers per row, and the names."""
-        cells = [self._frame[column] for column in columns]
-        if all(column.dtype == np.int64 for column in cells):
-            numbers, distinct = pd.factorize(np.column_stack(cells).ravel())
-            return numbers.reshape(-1, len(cells)), list(map(str, distinct.tolist()))
-        for column in cells:
-            if column.hasnans:
-                raise ValueError(
-                    f"{self.line(column.isna().argmax())} lacks a vertex; complete or delete it"
-                )
-        spellings = [np.asarray(column.cat.categories, dtype=object) for column in cells]
-        shared, names = pd.factorize(np.concatenate(spellings))
-        parts = np.split(shared, np.cumsum([len(part) for part in spellings[:-1]], dtype=int))
-        codes = [part[column.cat.codes] for part, column in zip(parts, cells, strict=True)]
-        numbers, order = pd.factorize(np.column_stack(codes).ravel())
+        cells = np.column_stack([self._ids[column] for column in columns])
+        numbers, names = number_spellings(cells.ravel())
+        if numbers.min(initial=0) < 0:
+            line = self.line(numbers.argmin() // len(columns))
+            raise ValueError(f"{line} lacks a vertex; complete or delete it")
         self._check_quotes(names)
-        return numbers.reshape(-1, len(cells)), names[order].tolist()
+        return numbers.reshape(cells.shape), names.tolist()
 
     def text(self, column: int) -> list[str | None]:
         """Return one of the id columns as it is typed. Empty is `None`."""
-        return [None if pd.isna(cell) else str(cell) for cell in self._frame[column].tolist()]
+        numbers, names = number_spellings(self._ids[column])
+        return np.append(names, np.array([None]))[numbers].tolist()
 
     def weights(self, column: int, default: float | None = None) -> np.ndarray:
         """Return a column as numbers. Empty cells are refused unless there is a `default`."""
@@ -126,23 +119,26 @@ class Table:
             return None
         return np.append(to_floats(spellings, decimal), np.nan)[cells.cat.codes]
 
-    def _parse_keeping_ids(self, ids: set[int]) -> pd.DataFrame:
-        """Making text of each cell is the slow part, so columns of plain numbers skip it."""
-        numeric = set(filter(self._has_plain_numbers, set(range(self._width)) - ids))
-        integer_ids = ids if self._spells_integers_plainly(ids) else set()
-        frame = self._parse(numeric | integer_ids)
-        confirmed = {column for column in numeric if frame[column].dtype.kind in "if"}
-        if all(frame[column].dtype == np.int64 for column in integer_ids):
-            confirmed |= integer_ids
-        return frame if confirmed == numeric | integer_ids else self._parse(confirmed)
+    def _parse_keeping_ids(self, ids: set[int]) -> tuple[pd.DataFrame, dict[int, np.ndarray]]:
+        """Making text of each cell is the slow part, so plain numbers and short ids skip it.
 
-    def _spells_integers_plainly(self, columns: Collection[int]) -> bool:
-        """Tell whether ids that pandas reads as integers can be spelt back: no 007, +7 or -0."""
-        if not all(cell.isdecimal() for column in columns for cell in self._layout.column(column)):
-            return False
-        starts = (b" " + self._body).translate(_CELL_STARTS)
-        signed = any(sign in starts and b" " + sign in starts for sign in (b"+", b"-"))
-        return not (signed or b" 00" in starts or b" 01" in starts)
+        The first rows suggest which these are. If a later row disagrees, the table is parsed again.
+        """
+        numeric = set(filter(self._has_plain_numbers, set(range(self._width)) - ids))
+        sampled = (cell.encode() for column in ids for cell in self._layout.column(column))
+        longest = max(map(len, sampled), default=0)
+        short = f"S{WORD * (longest // WORD + 2)}"
+        types = dict.fromkeys(ids, short) if longest <= _LONGEST_SHORT_ID else {}
+        frame = self._parse(numeric, types)
+        confirmed = {column for column in numeric if frame[column].dtype.kind in "if"}
+        if types and confirmed == numeric:
+            cells = {column: np.ascontiguousarray(frame.pop(column), short) for column in ids}
+            if all(map(_are_whole, cells.values())):
+                return _with_categories(frame), cells
+        if types or confirmed != numeric:
+            frame = self._parse(confirmed, {})
+        frame = _with_categories(frame).dropna(how="all")
+        return frame, {column: frame[column].to_numpy(object) for column in ids}
 
     def _has_plain_numbers(self, column: int) -> bool:
         if self._layout.separator == ";" or self._decimal == ",":
@@ -151,7 +147,7 @@ class Table:
         plain = not any("," in cell or is_code(cell) for cell in cells)
         return plain and self._layout.holds_numbers(column)
 
-    def _parse(self, numeric: Collection[int]) -> pd.DataFrame:
+    def _parse(self, numeric: Collection[int], types: dict[int, str]) -> pd.DataFrame:
         separator = self._layout.separator
         # Room for the empty cells that end a spreadsheet's rows, so that pandas drops none unseen.
         first = re.search(rb"[^\s].*", self._body)
@@ -166,7 +162,7 @@ class Table:
             "sep": r"\s+" if separator == SPACES else separator,
             "names": columns,
             # Not "category", under which pandas 3.1 turns 007 into 7.
-            "dtype": {column: object for column in columns if column not in numeric},
+            "dtype": {column: object for column in columns if column not in numeric} | types,
             "keep_default_na": False,
             "na_values": [""],
             "skipinitialspace": True,
@@ -192,13 +188,15 @@ class Table:
                     )
 
 
-def _without_blank_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    """Make categories of the text, without its padding, and drop the rows that are empty."""
+def _are_whole(cells: np.ndarray) -> bool:
+    """Tell whether no cell is blank, and none so long that it may have been cut off."""
+    characters = cells.view(np.uint8).reshape(-1, cells.itemsize)
+    return bool((characters[:, 0] > ord(" ")).all() and not characters[:, -1].any())
+
+
+def _with_categories(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make categories of the text, so that each spelling is judged only once."""
     for column in frame.columns[frame.dtypes == "object"]:
-        codes, spellings = pd.factorize(frame[column].to_numpy())
-        stripped = [cell.strip() or None for cell in spellings]
-        if stripped != spellings.tolist():
-            merged, spellings = pd.factorize(np.array([*stripped, None], dtype=object))
-            codes = merged[codes]
-        frame[column] = pd.Categorical.from_codes(codes, pd.Index(spellings, dtype=object))
-    return frame.dropna(how="all") if frame[0].hasnans else frame
+        numbers, spellings = number_spellings(frame[column].to_numpy())
+        frame[column] = pd.Categorical.from_codes(numbers, pd.Index(spellings, dtype=object))
+    return frame
