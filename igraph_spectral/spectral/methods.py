@@ -41,7 +41,7 @@ def plain(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
 
 def bethe_hessian(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
     """Return −((r² − 1)I − rA + D), after dividing the weights by Σw²/Σw."""
-    typical_weight = _self_weighted_mean(adjacency.data)
+    typical_weight = self_weighted_mean(adjacency.data)
     degree = strength / typical_weight
     r_squared = mean_excess_degree(degree)
     factor = np.sqrt(r_squared) / typical_weight
@@ -50,7 +50,7 @@ def bethe_hessian(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
 
 def mean_excess_degree(degree: Floats) -> float:
     """Return r² = Σd²/Σd − 1, the mean number of further edges at the end of an edge."""
-    return max(_self_weighted_mean(degree) - 1, 0.0)
+    return max(self_weighted_mean(degree) - 1, 0.0)
 
 
 class Method(NamedTuple):
@@ -106,7 +106,8 @@ def _uniformly_scaled(
     return GraphMatrix(adjacency, scale, diagonal, guess, radius, unit=unit)
 
 
-def _self_weighted_mean(values: Floats) -> float:
+def self_weighted_mean(values: Floats) -> float:
+    """Return Σx²/Σx."""
     return float((values / values.sum()) @ values)
 
 

@@ -1,0 +1,125 @@
+"""The library's best answer in one call."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .graphs.membership import as_grouping
+from .graphs.network import GraphLike, MatrixNetwork, Network, as_network
+from .graphs.weights import Weights
+from .partition import UNASSIGNED, Partition
+from .quality.totals import cluster_totals
+from .quality.two_rates import TwoRates
+from .refinement.mean_field import most_probable_labels
+from .refinement.refine import refine_labels
+from .runtime.run import Run, start_run
+from .spectral.count import count_clusters
+from .spectral.embedding import Embedding, embed_network
+from .spectral.labelling import Reading, label_vertices, warn_if_grouped
+from .spectral.methods import self_weighted_mean
+
+_LIGHT_TAU = 0.125  # Of the automatic τ.
+_LIGHT_READINGS = {
+    "light tau": Reading("unit"),
+    "light tau, extra vector": Reading("unit", spare=1, power=1),
+}
+_POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning" (Kass and Raftery).
+
+
+class _Candidate(NamedTuple):
+    name: str
+    labels: np.ndarray
+    rates: TwoRates
+    embedding: Embedding
+
+
+def find_communities(
+    graph: GraphLike,
+    k: int | None = None,
+    *,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Partition:
+    """Find k communities by trying several embeddings, and refining the best.
+
+    The candidates are the default spectral clustering and two from a lightly regularized
+    embedding, with and without vector k + 1. They are judged by the likelihood of a degree-corrected block
+    model with one rate inside clusters and one between. The winner is refined under that model,
+    unless the gain is too small to tell from noise.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+        A directed graph is taken as A + Aᵀ.
+    k : int or None, default None
+        None takes `estimate_k`.
+    weights, seed, threads, progress
+        As in `spectral_clustering`.
+
+    Returns
+    -------
+    Partition
+        Its `method` names the candidate that won, and `embedding` holds that one's vectors.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> find_communities(ig.Graph.Full(5) * 3 + [(0, 5), (6, 10)], 3).method
+    'find_communities (regularized)'
+    """
+    with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        k = network.check_k(count_clusters(network, run) if k is None else k)
+        undirected = (
+            MatrixNetwork(network.symmetric, directed=False) if network.directed else network
+        )
+        best = max(_candidates(undirected, k, run), key=lambda c: round(c.rates.evidence, 12))
+        if best.rates.is_assortative:
+            best = _refined(undirected, best, k, run)
+    warn_if_grouped(best.embedding.spectrum, k)
+    method = f"find_communities ({best.name})"
+    return Partition(network, best.labels, method=method, embedding=best.embedding)
+
+
+def _candidates(network: Network, k: int, run: Run) -> Iterator[_Candidate]:
+    """Full regularization withstands dangling trees; less of it sees finer structure."""
+    usual = embed_network(network, k, "regularized", "auto", None, run)
+    labels = label_vertices(usual.spectrum, k, usual.tau, Reading("unit"), run)
+    rates = _fit(network, labels)
+    yield _Candidate("regularized", labels, rates, usual)
+    if k == network.n or not rates.between:  # There is no choice, or nothing is cut.
+        return
+    light = embed_network(network, k + 1, "regularized", _LIGHT_TAU * usual.tau, None, run)
+    for name, reading in _LIGHT_READINGS.items():
+        labels = label_vertices(light.spectrum, k, light.tau, reading, run)
+        if _has_clusters(labels, k):
+            yield _Candidate(name, labels, _fit(network, labels), light)
+
+
+def _refined(network: Network, start: _Candidate, k: int, run: Run) -> _Candidate:
+    """Raise the likelihood, then give each vertex its most probable cluster."""
+    labels, _ = refine_labels(network, start.labels, run, resolution=start.rates.resolution)
+    rates = _fit(network, labels)
+    unit = self_weighted_mean(network.symmetric.data)
+    edges = network.strength.sum() / unit / 2
+    if (rates.evidence - start.rates.evidence) * edges <= _POSITIVE_EVIDENCE:
+        return start
+    if rates.is_assortative:
+        order = start.embedding.spectrum.components.order
+        assigned = order[labels[order] != UNASSIGNED]
+        averaged = labels.copy()
+        averaged[assigned] = most_probable_labels(network, assigned, labels, rates, unit, run)
+        if _has_clusters(averaged, k) and _fit(network, averaged).evidence > start.rates.evidence:
+            labels = averaged
+    return start._replace(name=f"{start.name}, refined", labels=labels)
+
+
+def _fit(network: Network, labels: np.ndarray) -> TwoRates:
+    return TwoRates.fit(cluster_totals(network, as_grouping(network, labels - UNASSIGNED)))
+
+
+def _has_clusters(labels: np.ndarray, k: int) -> bool:
+    return np.count_nonzero(np.bincount(labels - UNASSIGNED)[1:]) == k

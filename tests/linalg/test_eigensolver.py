@@ -1,0 +1,49 @@
+import igraph as ig
+import numpy as np
+import pytest
+
+import igraph_spectral as igs
+from igraph_spectral.linalg import eigensolver
+from tests.answers import dense_adjacency
+
+AWKWARD = {
+    "path": ig.Graph.Ring(900, circular=False),
+    "cycle": ig.Graph.Ring(900),
+    "grid": ig.Graph.Lattice([30, 30], circular=False),
+    "star": ig.Graph.Star(900),
+    "complete": ig.Graph.Full(300),
+    "bipartite": ig.Graph.Full_Bipartite(150, 200),
+    "tree": ig.Graph.Tree(1023, 2),
+    "hypercube": ig.Graph.Hypercube(9),
+    "lollipop": ig.Graph.Full(60) + ig.Graph.Ring(500, circular=False) + (0, 60),
+}
+
+
+@pytest.mark.parametrize("method", ["symmetric", "adjacency"])
+@pytest.mark.parametrize("graph", AWKWARD.values(), ids=AWKWARD)
+def test_tight_and_repeated_eigenvalues_match_a_dense_decomposition(graph, method):
+    matrix = dense_adjacency(graph)
+    if method == "symmetric":
+        matrix /= np.sqrt(np.outer(graph.degree(), graph.degree()))
+    embedding = igs.embed(graph, 7, method=method, tol=1e-8)
+    vectors, values = embedding.eigenvectors, embedding.eigenvalues
+    assert embedding.converged
+    np.testing.assert_allclose(values, np.linalg.eigvalsh(matrix)[::-1][:7], atol=1e-7 * values[0])
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(7), atol=1e-8)
+    assert np.linalg.norm(matrix @ vectors - vectors * values, axis=0).max() <= 1.01e-8 * values[0]
+
+
+def test_a_long_path_has_its_cosine_spectrum():
+    n = 50_000
+    embedding = igs.embed(ig.Graph.Ring(n, circular=False), 4, method="symmetric")
+    expected = 1 - np.cos(np.pi * np.arange(4) / (n - 1))
+    np.testing.assert_allclose(1 - embedding.eigenvalues, expected, rtol=0.05, atol=1e-10)
+
+
+def test_unfinished_work_is_not_passed_off_as_converged(monkeypatch):
+    monkeypatch.setattr(eigensolver, "MAX_PRODUCTS", 30)
+    with pytest.warns(eigensolver.ConvergenceWarning, match="did not converge"):
+        embedding = igs.embed(ig.Graph.Lattice([60, 60]), 3, tol=1e-10)
+    assert not embedding.converged
+    assert embedding.residuals.max() > 1e-10
+    assert "not converged" in repr(embedding)

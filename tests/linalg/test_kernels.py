@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+
+from igraph_spectral.graphs.network import as_network
+from igraph_spectral.linalg.components import find_components
+from igraph_spectral.linalg.csr import row_spans
+from igraph_spectral.linalg.product import SparseRows, multiply_rows
+from igraph_spectral.linalg.simd import aligned_zeros
+from tests.strategies import graphs
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(("n", "width"), [(50, 16), (50, 48), (50, 112), (60_000, 32)])
+def test_fused_product_equals_scipy(n, width, dtype):
+    rng = np.random.default_rng(0)
+    matrix = sp.csr_array((rng.random(4 * n), rng.integers(n, size=(2, 4 * n))), shape=(n, n))
+    diagonal = rng.random(n)
+    block, out = aligned_zeros(n, width, dtype), aligned_zeros(n, width, dtype)
+    block[:], out[:] = rng.standard_normal((2, n, width))
+    expected = 2 * (matrix @ block + (diagonal[:, None] - 0.5) * block) - out
+    rows = SparseRows(
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int32),
+        matrix.data.astype(dtype),
+        diagonal.astype(dtype),
+    )
+    for span in row_spans(rows.indptr, n):
+        multiply_rows(rows, block, out, (2.0, 0.5, -1.0), span.start, span.stop)
+    np.testing.assert_allclose(out, expected, atol=200 * np.finfo(dtype).eps)
+
+
+@given(graphs())
+def test_components_are_those_of_igraph(graph):
+    components = find_components(as_network(graph, None).symmetric)
+    found = [sorted(components.vertices(c)) for c in range(components.sizes.size)]
+    assert found == list(graph.connected_components("weak"))

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_mutual_info_score
+
+import igraph_spectral as igs
+from benchmarks import datasets
+from benchmarks.peers import recipe
+from tests.answers import ari
+from tests.datasets import simple_graph
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("planted_k2", 0.55), ("planted_k10", 0.42), ("planted_k200", 0.92)]
+)
+def test_noisy_planted_blocks_are_recovered_better_than_by_spectral_alone(name, least):
+    graph, k = datasets.simple_graph(name), datasets.PLANTED[name]["k"]
+    found = ari(graph.vs["label"], igs.find_communities(graph, k))
+    assert found >= least
+    assert found > ari(graph.vs["label"], igs.spectral_clustering(graph, k))
+
+
+@pytest.mark.parametrize("name", ["polblogs", "email_eu_core", "cora", "citeseer", "pubmed"])
+def test_known_classes_are_recovered_as_well_as_by_the_recipe(name):
+    graph = simple_graph(name)
+    truth, classes = pd.factorize(pd.Series(graph.vs["label"]))
+    known = truth >= 0
+    ours, theirs = igs.find_communities(graph, len(classes)).labels, recipe(graph, len(classes))
+    scores = [adjusted_mutual_info_score(truth[known], labels[known]) for labels in (ours, theirs)]
+    assert scores[0] >= scores[1] - 0.02
+
+
+def test_k_is_estimated_and_the_winner_is_named():
+    graph = igs.planted_partition(3000, 5, mixing=0.4)
+    partition = igs.find_communities(graph)
+    assert partition.k == 5
+    assert partition.method.startswith("find_communities (")
+    assert partition.method.endswith(", refined)")
+
+
+def test_sparse_blocks_with_many_dangling_trees():
+    graph = igs.largest_component(igs.planted_partition(20_000, 2, mean_degree=3, mixing=0.2))
+    spectral = ari(graph.vs["block"], igs.spectral_clustering(graph, 2))
+    assert ari(graph.vs["block"], igs.find_communities(graph, 2)) > spectral > 0.3
+
+
+def test_direction_is_ignored():
+    graph = igs.planted_partition(1000, 3, mixing=0.5)
+    directed = igs.find_communities(graph.as_directed("acyclic"), 3)
+    np.testing.assert_array_equal(directed.labels, igs.find_communities(graph, 3).labels)
+    assert directed.graph.is_directed()

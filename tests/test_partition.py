@@ -1,0 +1,53 @@
+import copy
+import pickle
+
+import igraph as ig
+import numpy as np
+import pytest
+
+import igraph_spectral as igs
+
+
+@pytest.fixture(params=["graph", "matrix"])
+def partition(request, karate):
+    graph = karate + 2
+    graph.es["weight"] = np.linspace(1, 3, 78).tolist()
+    return igs.spectral_clustering(graph if request.param == "graph" else igs.adjacency(graph), 3)
+
+
+def test_inherited_methods_agree_with_igraph(partition):
+    plain = ig.VertexClustering(
+        partition.graph, partition.membership, modularity_params={"weights": "weight"}
+    )
+    assert isinstance(partition, ig.VertexClustering)
+    assert (list(partition), partition.sizes(), partition.n) == (
+        list(plain),
+        plain.sizes(),
+        plain.n,
+    )
+    assert partition.q == pytest.approx(plain.modularity)
+    assert partition.crossing() == plain.crossing()
+    assert partition.giant().vcount() == partition.subgraph(0).vcount() == max(plain.sizes())
+    assert partition.cluster_graph().get_edgelist() == plain.cluster_graph().get_edgelist()
+    assert list(partition.as_cover()) == list(plain.as_cover())
+    assert partition.compare_to(plain, method="nmi") == pytest.approx(1)
+
+
+def test_unassigned_vertices_are_stated(partition):
+    assert (partition.k, len(partition), partition.unassigned.tolist()) == (3, 4, [34, 35])
+    assert "2 unassigned" in partition.summary()
+    assert partition.to_frame()["cluster"].isna().tolist() == [False] * 34 + [True] * 2
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_copies_are_whole(partition, clone):
+    again = clone(partition)
+    assert (again.membership, again.modularity) == (partition.membership, partition.modularity)
+    assert again.embedding.cluster().membership == partition.membership
+
+
+def test_modularity_is_that_of_the_graph_as_it_was_clustered(karate):
+    partition = igs.spectral_clustering(karate, 2)
+    expected = karate.modularity(partition.membership)
+    karate.delete_vertices(range(10))
+    assert partition.modularity == pytest.approx(expected)
