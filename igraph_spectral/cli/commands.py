@@ -64,9 +64,11 @@ def compare(options: Namespace) -> None:
         for module in ("matplotlib", "jinja2"):
             import_extra(module, "plot")
     comparison = _compared(_load(options), options.k, options.truth, options)
-    print(comparison, flush=True)
-    if options.report is not None:
-        comparison.to_html(options.report, title=Path(options.file).name)
+    try:
+        print(comparison, flush=True)
+    finally:  # A closed pipe, as after `| head`, must not cost the report.
+        if options.report is not None:
+            comparison.to_html(options.report, title=Path(options.file).name)
 
 
 COMMANDS: dict[str, Callable[[Namespace], None]] = {

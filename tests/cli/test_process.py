@@ -30,10 +30,14 @@ def test_cluster_writes_utf8_in_any_locale_and_imports_little(run):
     assert not {"matplotlib", "sklearn", "leidenalg"} & set(done.stderr.decode().split())
 
 
-def test_a_closed_pipe_ends_the_command_quietly(run):
+def test_a_closed_pipe_ends_the_command_quietly_and_keeps_the_report(run):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "wb") as pipe:
-        command = [*COMMAND, "describe", "karate.csv"]
+        command = [*COMMAND, "compare", "karate.csv", "--method=louvain", "--report=r.html"]
         done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, check=False)
-    assert (done.returncode, done.stderr) == (141, b"")
+    assert (done.returncode, b"Broken" in done.stderr, Path("r.html").exists()) == (
+        141,
+        False,
+        True,
+    )
