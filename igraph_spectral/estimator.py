@@ -8,6 +8,7 @@ import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import validate_data
 
+from .graphs.matrices import checked_rows
 from .graphs.neighbours import PointCloud
 from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
@@ -116,7 +117,8 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         check_choice("affinity", self.affinity, _AFFINITIES)
         if isinstance(X, ig.Graph):
             return as_network(X)
-        # Our own checks name the row or edge that is not finite, and do not trust sparse indices.
+        X = checked_rows(X, "X") if sp.issparse(X) else X
+        # Our own checks name the row or edge that is not finite.
         rows = validate_data(
             self, X, accept_sparse=True, ensure_all_finite=False, ensure_min_samples=2
         )

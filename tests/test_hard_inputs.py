@@ -54,7 +54,7 @@ def test_equal_components_are_one_cluster_each(karate, cluster):
 @pytest.mark.parametrize("damaged", [False, True])
 def test_more_components_than_k_are_grouped_whole(karate, cluster, damaged):
     graph = karate * 10
-    graph.delete_edges([79 * copy for copy in range(10)] if damaged else [])
+    graph.delete_edges([79 * copy + 10 for copy in range(10)] if damaged else [])
     with pytest.warns(UserWarning, match="whole components were grouped"):
         partition = cluster(graph, 3)
     assert partition.sizes() == [136, 102, 102]
@@ -69,12 +69,13 @@ def test_a_tail_is_not_cut_off(karate, cluster):
 
 
 @each_clusterer
-def test_long_tails_follow_the_vertex_that_they_hang_from(cluster):
-    graph = igs.largest_component(igs.planted_partition(20_000, 4, mixing=0.2))
-    n, anchors = graph.vcount(), np.flatnonzero(np.array(graph.degree()) > 30)[:20].tolist()
-    graph += ig.Graph.Ring(12, circular=False) * 20
+@pytest.mark.parametrize(("n", "k"), [(100, 2), (20_000, 2), (20_000, 4)])
+def test_long_tails_follow_the_vertex_that_they_hang_from(cluster, n, k):
+    graph = igs.largest_component(igs.planted_partition(n, k, mixing=0.2))
+    n, anchors = graph.vcount(), np.argsort(graph.degree())[-(n // 100) :].tolist()
+    graph += ig.Graph.Ring(12, circular=False) * len(anchors)
     graph.add_edges([(anchor, n + 12 * tail) for tail, anchor in enumerate(anchors)])
-    labels = cluster(graph, 4).labels
+    labels = cluster(graph, k).labels
     assert labels[n:].tolist() == np.repeat(labels[anchors], 12).tolist()
 
 

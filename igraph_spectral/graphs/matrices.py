@@ -22,7 +22,7 @@ def canonical_copy(matrix: Any) -> Csr:
     if n > MAX_VERTICES:
         raise ValueError(f"graph has {n:,} vertices; the limit is {MAX_VERTICES:,}")
     require_memory(32 * n, f"a matrix of {n:,} rows", "drop the rows that are empty")
-    rows = _checked_rows(matrix)
+    rows = checked_rows(matrix, "graph")
     copy = Csr(
         rows.indptr.astype(np.int64),
         rows.indices[: rows.nnz].astype(np.int32),
@@ -49,7 +49,7 @@ def is_symmetric(matrix: Csr) -> bool:
     return _asymmetry(matrix.indptr, matrix.indices, matrix.data.view(np.uint64)) == 0
 
 
-def _checked_rows(matrix: Any) -> Any:
+def checked_rows(matrix: Any, name: str) -> Any:
     """Convert to SciPy's CSR, after a check of the indices: its own routines trust them."""
     try:
         if matrix.format == "coo":
@@ -62,9 +62,9 @@ def _checked_rows(matrix: Any) -> Any:
             if (np.diff(matrix.indptr) < 0).any():
                 raise ValueError("indptr must not decrease")
         else:
-            return _checked_rows(matrix.tocoo())
+            return checked_rows(matrix.tocoo(), name)
     except ValueError as error:
-        raise ValueError(f"graph is a malformed sparse matrix: {error}") from None
+        raise ValueError(f"{name} is a malformed sparse matrix: {error}") from None
     return matrix.tocsr()
 
 

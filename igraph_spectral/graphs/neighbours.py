@@ -8,8 +8,11 @@ import scipy.sparse as sp
 
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.run import Run, spans
+from .matrices import checked_rows
 
 _QUERIES_PER_TASK = 2048
+# scikit-learn finds these as |x|² − 2x·y + |y|², which loses all precision far from the origin.
+_BY_PRODUCTS = ("euclidean", "l2", "minkowski", "sqeuclidean")
 
 
 class Pairs(NamedTuple):
@@ -32,6 +35,8 @@ class PointCloud:
             raise ValueError(f"metric must be one of {known}; got {metric!r}")
         self.points, self.metric, self.run = _checked(points), metric, run
         self.n = self.points.shape[0]
+        if metric in _BY_PRODUCTS and not sp.issparse(self.points):
+            self.points = self.points - self.points[self.n // 2]
         self._index = NearestNeighbors(n_neighbors=1, metric=metric).fit(self.points)
         self._openmp = ThreadpoolController().select(user_api="openmp")
 
@@ -73,6 +78,7 @@ class PointCloud:
 
 
 def _checked(points: Any) -> Any:
+    points = checked_rows(points, "points") if sp.issparse(points) else points
     try:
         array = (
             sp.csr_array(points, dtype=float) if sp.issparse(points) else np.asarray(points, float)

@@ -32,21 +32,17 @@ class ConvergenceWarning(RuntimeWarning):
 
 
 class Eigenpairs(NamedTuple):
-    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v.
-
-    `noise` estimates the length of a vector's part outside the true leading subspace.
-    """
+    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v."""
 
     values: Floats
     vectors: Reals
     residuals: Floats
     converged: bool = True
-    noise: float = 1e-12
 
     def first(self, count: int) -> "Eigenpairs":
         """Keep the `count` leading pairs."""
-        values, vectors, residuals, *rest = self
-        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], *rest)
+        values, vectors, residuals, converged = self
+        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], converged)
 
 
 def relative_to_gap(share: float) -> Tolerance:
@@ -54,7 +50,7 @@ def relative_to_gap(share: float) -> Tolerance:
 
     What is left of other eigenvectors is then either slight or of nearly the same eigenvalue.
     """
-    return lambda values, count: share * _gap(values, count)
+    return lambda values, count: share * (values[count // 2] - values[-1])
 
 
 def relative_to_values(share: float) -> Tolerance:
@@ -88,10 +84,6 @@ def warn_unconverged(excess: float) -> None:
     )
 
 
-def _gap(values: Floats, count: int) -> float:
-    return float(values[count // 2] - values[-1])
-
-
 def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
     matrix = operator.dense()
     # The whole decomposition: LAPACK's drivers for a subset can fail on repeated eigenvalues.
@@ -123,5 +115,4 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         schedule.advance(excess)
     if not converged:
         warn_unconverged(excess.max())
-    noise = np.sqrt(np.mean(errors**2)) / max(_gap(space.values, count), double) + space.precision
-    return Eigenpairs(space.values, space.basis, space.errors, converged, noise).first(count)
+    return Eigenpairs(space.values, space.basis, space.errors, converged).first(count)

@@ -7,7 +7,7 @@ The setting is global to the process, so overlapping calls share one limit.
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any
 
@@ -20,6 +20,14 @@ def _blas_libraries() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _then_hand_over() -> AbstractContextManager[Any]:
+    """Let another thread change the limit next.
+
+    threadpoolctl 3.8 ignores all threads but the last to set one, until that leaves a `with` block.
+    """
+    return _blas_libraries().select(user_api=[]).limit()
+
+
 class _SharedLimit:
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -30,7 +38,8 @@ class _SharedLimit:
     def hold(self) -> Iterator[None]:
         with self.lock:
             if self.holders == 0:
-                self.limiter = _blas_libraries().limit(limits=1)
+                with _then_hand_over():
+                    self.limiter = _blas_libraries().limit(limits=1)
             self.holders += 1
         try:
             yield
@@ -38,7 +47,8 @@ class _SharedLimit:
             with self.lock:
                 self.holders -= 1
                 if self.holders == 0:
-                    self.limiter.restore_original_limits()
+                    with _then_hand_over():
+                        self.limiter.restore_original_limits()
 
     def renew_lock(self) -> None:
         """Replace a lock that another thread may have held when the process forked."""

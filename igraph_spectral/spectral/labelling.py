@@ -17,7 +17,8 @@ from .scaling import MAGNIFYING, scale_rows
 from .spectrum import WHOLE, Piece, Spectrum, major_components
 
 _NUMBERS_PER_TASK = 2**18
-_NOISE_MARGIN, _ALWAYS_CLEAR = 4, 0.125  # As shares of the typical length of a row.
+_NOISE_PER_RESIDUAL = 10
+_NEVER_CLEAR, _ALWAYS_CLEAR = 1e-12, 0.5  # As shares of the typical length of a row.
 
 
 class Reading(NamedTuple):
@@ -77,7 +78,9 @@ def _faint_rows(pairs: Eigenpairs, labels: Offsets) -> Mask:
     Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
     """
     squares = np.einsum("ij,ij->i", pairs.vectors, pairs.vectors)
-    faint = squares < min(_NOISE_MARGIN * pairs.noise, _ALWAYS_CLEAR) ** 2 * squares.mean()
+    error = np.sqrt(np.mean(pairs.residuals**2)) / max(np.abs(pairs.values).max(), 1e-300)
+    noise = float(np.clip(_NOISE_PER_RESIDUAL * error, _NEVER_CLEAR, _ALWAYS_CLEAR))
+    faint = squares < noise**2 * squares.mean()
     return faint & (np.bincount(labels, ~faint) > 0)[labels]
 
 

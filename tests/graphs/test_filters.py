@@ -42,5 +42,6 @@ def test_describe_counts_the_parts():
     description = igs.describe(graph)
     assert list(description.component_sizes) == [3, 2, 1]
     assert (description.loops, description.parallel_edges) == (1, 1)
-    assert "6 vertices" in str(description)
-    assert "0 vertices" in str(igs.describe(ig.Graph()))
+    assert description.core_sizes == {0: 1, 1: 1, 2: 4}
+    assert "6 (1 isolated)" in str(description)
+    assert "0 (0 isolated)" in str(igs.describe(ig.Graph()))

@@ -77,7 +77,7 @@ def test_indicator_is_zero_on_unassigned_vertices():
 
 def test_balance_leaves_out_the_extra_cluster(karate):
     partition = igs.spectral_clustering(karate + 2, 2)
-    assert igs.balance(karate + 2, partition) == min(partition.sizes()[:2]) / 36
+    assert igs.balance(karate + 2, partition) == min(partition.sizes()[:2]) / 34
 
 
 @pytest.mark.parametrize(
