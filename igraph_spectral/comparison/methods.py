@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ..communities import find_communities
 from ..graphs.membership import Membership
 from ..refinement.refine import refine
 from ..spectral.methods import METHODS as SPECTRAL_METHODS
@@ -50,8 +51,6 @@ def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
 
 
 def _found(problem: Problem, seed: int) -> Timed:
-    from ..communities import find_communities
-
     return time_warm(
         lambda: find_communities(
             problem.network, problem.k, seed=seed, threads=problem.threads, progress=False

@@ -65,7 +65,7 @@ def edgeless(n: int) -> Network:
 
 def dot_area(panel: "Axes", count: int) -> float:
     """Return a marker area, in square points, at which this many dots stay apart."""
-    square_inches = np.prod(panel.bbox.size / panel.figure.dpi)
+    square_inches = panel.bbox.width * panel.bbox.height / panel.figure.dpi**2
     return float(np.clip(100 * np.sqrt(square_inches / max(count, 1)), 1, 30))
 
 
