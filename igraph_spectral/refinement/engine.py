@@ -11,10 +11,11 @@ import numpy as np
 from ..runtime.arrays import Indices
 from .groups import subcommunities
 from .level import Level, labels_of_groups, renumber
-from .moves import Rules, move_vertices
+from .moves import TIE, Rules, move_vertices
 from .objectives import Objective
 
-_MIN_SHRINKAGE = 0.95  # Levels shrink geometrically, so a pass takes near-linear time.
+_SETTLED = 1e-4  # A pass that gains less merit than this is the last.
+_MIN_SHRINKAGE = 0.05  # Levels shrink geometrically, so a pass takes near-linear time.
 _CALL_WORK = 20_000  # What Python adds to each step, in edges read.
 _FEW_CHOICES = 20_000
 
@@ -35,36 +36,24 @@ class Engine:
     work: int = 0
 
     def passes(
-        self, level: Level, labels: Indices, limit: int, tolerance: float = 0.0
+        self, level: Level, labels: Indices, limit: int, *, challenge: bool = False
     ) -> Iterator[Indices]:
-        """Yield the labels after each pass, until groups gain no more than `tolerance`."""
-        settled = self.k is not None
-        if settled:
-            labels, _ = self.move_vertices(level, labels)
-        for _ in range(limit):
-            labels, gained = self.move_groups(level, labels)
-            if gained or not settled:
+        """Move single vertices, then yield the labels after each pass, until groups gain little.
+
+        With `challenge`, which needs a free k, the first pass also tries a start of its own.
+        """
+        labels, _ = self.move_vertices(level, labels)
+        for number in range(limit):
+            labels, gained = self._move_groups(level, labels, challenge and number == 0)
+            if gained:
                 labels, _ = self.move_vertices(level, labels)
             yield labels
-            if settled and gained <= tolerance:
+            if gained <= _SETTLED:
                 return
-            settled = True
 
     def climb(self, level: Level, labels: Indices, limit: int) -> Indices:
         """Return the labels after the last pass."""
         return deque(self.passes(level, labels, limit), maxlen=1)[0]
-
-    def move_groups(self, level: Level, labels: Indices) -> tuple[Indices, float]:
-        """Move subcommunities, then groups of those and so on, and again on the way back down."""
-        if (grouped := self.group(level, labels)) is None:
-            return labels, 0.0
-        coarse, groups = grouped
-        labels, gained = self.move_vertices(coarse, labels_of_groups(labels, groups, coarse.n))
-        labels, gained_above = self.move_groups(coarse, labels)
-        if gained_above:
-            labels, gained_below = self.move_vertices(coarse, labels)
-            gained += gained_above + gained_below
-        return labels[groups], gained
 
     def move_vertices(self, level: Level, labels: Indices) -> tuple[Indices, float]:
         """Move the level's own vertices until none gains."""
@@ -87,7 +76,9 @@ class Engine:
         """Return the level of the subcommunities and each vertex's own, unless too few merge."""
         groups, count = subcommunities(level, labels, level.random_order(self.rng))
         self._spend(level.cost)
-        if count > _MIN_SHRINKAGE * level.n:
+        # Isolated vertices and finished fragments, however many, must not stop the others.
+        linked = np.count_nonzero(np.diff(level.matrix.indptr) > 1)
+        if level.n - count <= _MIN_SHRINKAGE * linked:
             return None
         return self.merge(level, groups, count), groups
 
@@ -95,6 +86,30 @@ class Engine:
         """Return the level with one vertex per group."""
         self._spend(2 * level.cost)
         return level.merged(groups, count)
+
+    def _move_groups(
+        self, level: Level, labels: Indices, challenge: bool = False
+    ) -> tuple[Indices, float]:
+        """Move the level's subcommunities, and every coarser group."""
+        if (grouped := self.group(level, labels)) is None:
+            return labels, 0.0
+        coarse, groups = grouped
+        labels, gained = self._cycle(coarse, labels_of_groups(labels, groups, coarse.n))
+        # Greedy moves keep the outline of their start, and a start that gains much has a poor one.
+        if challenge and gained > _SETTLED:
+            rival, _ = self._cycle(coarse, np.arange(coarse.n, dtype=np.int32))
+            if (lead := coarse.modularity(rival) - coarse.modularity(labels)) > TIE:
+                labels, gained = rival, gained + lead
+        return labels.take(groups), gained
+
+    def _cycle(self, level: Level, labels: Indices) -> tuple[Indices, float]:
+        """Move vertices, then their groups, and the vertices again on the way back down."""
+        labels, gained = self.move_vertices(level, labels)
+        labels, gained_above = self._move_groups(level, labels)
+        if not gained_above:
+            return labels, gained
+        labels, gained_below = self.move_vertices(level, labels)
+        return labels, gained + gained_above + gained_below
 
     def _spend(self, work: int) -> None:
         self.work += work + _CALL_WORK

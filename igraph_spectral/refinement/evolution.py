@@ -125,7 +125,7 @@ def _overlay(partitions: list[Indices]) -> Indices:
     shared = partitions[0]
     for labels in partitions[1:]:
         pairs = shared.astype(np.int64) * (int(labels.max()) + 1) + labels
-        if pairs.max() > 16 * pairs.size:  # Too sparse for `renumber`'s table.
+        if pairs.max() > 2**20:  # Too sparse for `renumber`'s table.
             pairs = np.unique(pairs, return_inverse=True)[1]
         shared = renumber(pairs)[0]
     return shared

@@ -1,14 +1,23 @@
 """Connected groups of vertices inside clusters: what the next level moves as one."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import Tally, new_tally, uncounted_kernel
-from ..runtime.arrays import Indices, Mask, Offsets
-from .cuts import ModularityLedger
-from .ledger import gain, update
+from ..linalg.quotient import uncounted_kernel
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from .level import Level, renumber
-from .moves import TIE, end_visit, start_visit
+from .moves import TIE
+
+
+class _Sums(NamedTuple):
+    """For each group, its terms in the null model, and the weight to it from its last visitor."""
+
+    sent: Floats
+    received: Floats
+    weight: Floats
+    visitor: Indices
 
 
 def subcommunities(level: Level, labels: Indices, order: Indices) -> tuple[Indices, int]:
@@ -17,8 +26,10 @@ def subcommunities(level: Level, labels: Indices, order: Indices) -> tuple[Indic
     This is the refinement phase of Leiden (Traag, Waltman and van Eck 2019), made greedy.
     """
     groups = np.arange(level.n, dtype=np.int32)
-    ledger = ModularityLedger(level.sent.copy(), level.received.copy())
-    _join_groups(level, labels, order, ledger, new_tally(level.n), np.ones(level.n, bool), groups)
+    sums = _Sums(
+        level.sent.copy(), level.received.copy(), np.zeros(level.n), np.zeros(level.n, np.int32)
+    )
+    _join_groups(level, labels, order, sums, np.ones(level.n, bool), groups)
     return renumber(groups)
 
 
@@ -30,29 +41,32 @@ def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
 
 @uncounted_kernel
 def _join_groups(
-    level: Level,
-    labels: Indices,
-    order: Indices,
-    ledger: ModularityLedger,
-    links: Tally,
-    alone: Mask,
-    groups: Indices,
+    level: Level, labels: Indices, order: Indices, sums: _Sums, alone: Mask, groups: Indices
 ) -> None:
-    """A group bears the number of the vertex that the others joined."""
+    """A group bears the number of the vertex that the others joined.
+
+    The gain of a group grows with each edge to it, so one loop both sums and chooses. It uses
+    arithmetic in place of branches, which would be unpredictable.
+    """
+    matrix = level.matrix
     for position in range(order.size):
         vertex = np.uint32(order[position])
         if not alone[vertex]:
             continue
-        visit = start_visit(level, vertex, groups, links)
-        best, highest = vertex, 0.0
-        for index in range(visit.linked):
-            group = np.uint32(links.labels[index])
-            value = gain(ledger, visit, group, highest) * (labels[group] == labels[vertex])
-            if value > highest + TIE * visit.strength:
-                best, highest = group, value
-        end_visit(visit)
+        sent, received, cluster = level.sent[vertex], level.received[vertex], labels[vertex]
+        best, highest, tie = np.int64(vertex), 0.0, TIE * level.strength[vertex]
+        for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
+            other = np.uint32(matrix.indices[entry])
+            group = np.uint32(groups[other])
+            weight = matrix.data[entry] + sums.weight[group] * (sums.visitor[group] == vertex)
+            sums.weight[group], sums.visitor[group] = weight, vertex
+            gain = weight - sent * sums.received[group] - received * sums.sent[group]
+            gain *= (labels[other] == cluster) & (other != vertex)
+            best += (group - best) * (gain > highest + tie)
+            highest = max(highest, gain)
         if best != vertex:
-            update(ledger, visit, best, 1.0)
+            sums.sent[best] += sent
+            sums.received[best] += received
             groups[vertex], alone[best] = best, False
 
 

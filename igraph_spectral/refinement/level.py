@@ -7,8 +7,9 @@ import numpy as np
 from ..linalg.csr import Csr
 from ..linalg.quotient import quotient
 from ..runtime.arrays import Floats, Indices
+from ..runtime.compilation import kernel
 
-_SHUFFLED_RUNS = 2**12
+_SHUFFLED_RUNS = 2**10
 
 
 class Level(NamedTuple):
@@ -39,20 +40,38 @@ class Level(NamedTuple):
         sums = (np.bincount(groups, quantity, count) for quantity in self[1:])
         return Level(quotient(self.matrix, groups, count), *sums)
 
+    def modularity(self, labels: Indices) -> float:
+        """Return the modularity that these labels give the original vertices."""
+        clusters = self.merged(*renumber(labels))
+        blocks = clusters.matrix
+        inside = blocks.data[blocks.rows() == blocks.indices].sum()
+        return float((inside - 2 * clusters.sent @ clusters.received) / clusters.strength.sum())
+
     def random_order(self, rng: np.random.Generator) -> Indices:
         """Shuffle the vertices; many of them only in runs, so that memory is read in sequence."""
         length = 1 + self.n // _SHUFFLED_RUNS
-        starts = rng.permutation(np.arange(0, self.n, length, dtype=np.int32))
-        order = (starts[:, None] + rng.permutation(length).astype(np.int32)).ravel()
+        starts = np.arange(0, self.n, length, dtype=np.int32)
+        rng.shuffle(starts)
+        order = (starts[:, None] + np.arange(length, dtype=np.int32)).ravel()
         return order[order < self.n]
 
 
-def renumber(labels: Indices) -> tuple[Indices, int]:
+def renumber(labels: np.ndarray) -> tuple[Indices, int]:
     """Close the gaps between labels, and count those in use."""
-    used = np.zeros(labels.max() + 1, np.int32)
-    used[labels] = 1
-    number = np.cumsum(used, dtype=np.int32) - 1
-    return number[labels], int(number[-1]) + 1
+    labels = labels.astype(np.int32)
+    return labels, _close_gaps(labels, np.zeros(labels.max() + 1, np.int32))
+
+
+@kernel
+def _close_gaps(labels: Indices, numbers: Indices) -> int:
+    for vertex in range(labels.size):
+        numbers[np.uint32(labels[vertex])] = 1
+    count = 0
+    for label in range(numbers.size):
+        numbers[label], count = count, count + numbers[label]
+    for vertex in range(labels.size):
+        labels[vertex] = numbers[np.uint32(labels[vertex])]
+    return count
 
 
 def labels_of_groups(labels: Indices, groups: Indices, count: int) -> Indices:

@@ -17,6 +17,8 @@ from .groups import connected_pieces
 from .level import renumber
 from .objectives import OBJECTIVES, Objective, bind_objective
 
+_PASSES = 4
+
 
 def refine(
     graph: GraphLike,
@@ -160,7 +162,7 @@ def _search(
     if effort == "vertices":
         yield engine.move_vertices(objective.level, labels)[0]
         return
-    for labels in engine.passes(objective.level, labels, 4, 0 if k is None else 1e-3):
+    for labels in engine.passes(objective.level, labels, _PASSES, challenge=k is None):
         yield labels
     if effort == "thorough":
         yield from evolve(objective, k, labels, run)
