@@ -162,7 +162,7 @@ def _search(
     if effort == "vertices":
         yield engine.move_vertices(objective.level, labels)[0]
         return
-    for labels in engine.passes(objective.level, labels, _PASSES, challenge=k is None):
-        yield labels
+    for found in engine.passes(objective.level, labels, _PASSES, challenge=k is None):
+        yield found
     if effort == "thorough":
-        yield from evolve(objective, k, labels, run)
+        yield from evolve(objective, k, found, run)

@@ -1,0 +1,119 @@
+"""What the ledgers predict is what the scores do, for vertices and for groups."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from igraph_spectral.graphs.network import as_network
+from igraph_spectral.linalg.quotient import new_tally, quotient
+from igraph_spectral.refinement.engine import Engine
+from igraph_spectral.refinement.groups import connected_pieces, subcommunities
+from igraph_spectral.refinement.level import labels_of_groups, renumber
+from igraph_spectral.refinement.moves import start_visit
+from igraph_spectral.refinement.objectives import bind_objective
+from tests.answers import dense_adjacency
+from tests.strategies import labelled_graphs
+
+from .scoring import OBJECTIVES, score
+
+RESOLUTIONS = st.sampled_from([1.0, 0.0, 0.4, 2.5])
+every_objective = pytest.mark.parametrize("name", OBJECTIVES)
+
+
+def prepare(case, name, resolution=1.0):
+    labels, count = renumber(np.array(case[1]))
+    return labels, count, bind_objective(name, as_network(case[0]), resolution, count)
+
+
+def random_groups(labels, rng):
+    return renumber(3 * labels + rng.integers(3, size=labels.size))
+
+
+@every_objective
+@given(labelled_graphs(), RESOLUTIONS, st.booleans(), st.integers(0, 99))
+def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution, coarse, seed):
+    labels, count, objective = prepare(case, name, resolution)
+    rng = np.random.default_rng(seed)
+    groups, size = random_groups(labels, rng) if coarse else renumber(np.arange(labels.size))
+    level, labels = objective.level.merged(groups, size), labels_of_groups(labels, groups, size)
+    ledger = objective.open_ledger(level, labels, count)
+    # The moves are random, good or bad, and each relies on the updates of those before it.
+    for vertex, target in zip(rng.integers(size, size=6), rng.integers(count, size=6), strict=True):
+        source = labels[vertex]
+        if np.count_nonzero(labels == source) == 1:
+            continue
+        before = score(case[0], labels[groups], name, resolution)
+        visit = start_visit(level, vertex, labels, new_tally(count))
+        ledger.update(visit, source, -1.0)
+        predicted = ledger.gain(visit, target, -np.inf) - ledger.gain(visit, source, -np.inf)
+        ledger.update(visit, target, 1.0)
+        labels[vertex] = target
+        difference = score(case[0], labels[groups], name, resolution) - before
+        assert predicted / objective.total == pytest.approx(difference / objective.unit, abs=1e-9)
+
+
+@every_objective
+@given(labelled_graphs(), RESOLUTIONS)
+def test_the_compiled_loop_gains_what_it_reports(name, case, resolution):
+    labels, count, objective = prepare(case, name, resolution)
+    engine = Engine(objective, count, np.random.default_rng(0))
+    moved, gained = engine.move_vertices(objective.level, labels)
+    difference = score(case[0], moved, name, resolution) - score(case[0], labels, name, resolution)
+    assert gained == pytest.approx(difference / objective.unit, abs=1e-9)
+    assert gained >= 0
+
+
+@every_objective
+@given(labelled_graphs())
+def test_repeated_moves_end_where_no_single_move_gains(name, case):
+    labels, count, objective = prepare(case, name)
+    engine = Engine(objective, count, np.random.default_rng(0))
+    for _ in range(50):
+        labels, gained = engine.move_vertices(objective.level, labels)
+    assert gained == 0
+    reached = score(case[0], labels, name) / objective.unit
+    for vertex in np.flatnonzero(np.bincount(labels)[labels] > 1):
+        for target in range(count):
+            moved = np.where(np.arange(labels.size) == vertex, target, labels)
+            assert score(case[0], moved, name) / objective.unit <= reached + 1e-8
+
+
+@given(labelled_graphs())
+def test_the_likelihood_bound_hides_no_gain_that_passes_the_bar(case):
+    labels, count, objective = prepare(case, "dcsbm")
+    for vertex in range(labels.size):
+        ledger = objective.open_ledger(objective.level, labels, count)
+        visit = start_visit(objective.level, vertex, labels, new_tally(count))
+        ledger.update(visit, labels[vertex], -1.0)
+        for cluster in range(count):
+            exact = ledger.gain(visit, cluster, -np.inf)
+            assert ledger.gain(visit, cluster, exact - 1e-9) == exact
+
+
+@given(labelled_graphs(), RESOLUTIONS)
+def test_a_coarse_level_knows_the_modularity_of_the_graph(case, resolution):
+    labels, _, objective = prepare(case, "modularity", resolution)
+    groups, size = random_groups(labels, np.random.default_rng(0))
+    found = objective.level.merged(groups, size).modularity(labels_of_groups(labels, groups, size))
+    assert found == pytest.approx(score(case[0], labels, "modularity", resolution), abs=1e-12)
+
+
+@given(labelled_graphs())
+def test_subcommunities_are_connected_and_stay_inside_their_cluster(case):
+    labels, _, objective = prepare(case, "modularity")
+    order = objective.level.random_order(np.random.default_rng(0))
+    groups, count = subcommunities(objective.level, labels, order)
+    assert np.array_equal(labels_of_groups(labels, groups, count)[groups], labels)
+    assert connected_pieces(objective.level.matrix, groups)[1] == count
+
+
+@given(labelled_graphs())
+def test_the_quotient_is_the_dense_product(case):
+    labels = np.array(case[1], np.int32)  # Some of the five labels may be unused.
+    blocks = quotient(as_network(case[0]).symmetric, labels, 5)
+    found = np.zeros((5, 5))
+    found[blocks.rows(), blocks.indices] = blocks.data
+    members = np.eye(5)[labels]
+    np.testing.assert_allclose(found, members.T @ dense_adjacency(case[0], symmetric=True) @ members)
+    assert blocks.data.size == np.count_nonzero(found)

@@ -1,0 +1,64 @@
+"""Seeds, threads and interruption."""
+
+import signal
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from threading import Event
+
+import igraph as ig
+import numpy as np
+import pytest
+
+import igraph_spectral as igs
+from igraph_spectral.graphs.network import as_network
+from igraph_spectral.refinement import evolution
+from igraph_spectral.refinement.engine import Engine
+from igraph_spectral.refinement.objectives import bind_objective
+
+GRID = ig.Graph.Lattice([16, 16], circular=False)
+STRIPES = np.arange(256, dtype=np.int32) % 7
+
+
+@pytest.mark.parametrize("keep_k", [True, False])
+def test_the_number_of_threads_changes_nothing(monkeypatch, keep_k):
+    monkeypatch.setattr(evolution, "_BASE_WORK", 40_000_000)
+    one, three = (
+        igs.refine(GRID, STRIPES, keep_k=keep_k, effort="thorough", threads=threads)
+        for threads in (1, 3)
+    )
+    assert (one.membership, one.history) == (three.membership, three.history)
+    assert one.modularity > igs.refine(GRID, STRIPES, keep_k=keep_k).modularity
+
+
+def test_calls_from_several_threads_give_the_serial_results():
+    def call(seed):
+        return tuple(igs.refine(GRID, STRIPES, keep_k=False, seed=seed).membership)
+
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(call, range(8)))
+    assert together == [call(seed) for seed in range(8)]
+    assert len(set(together)) > 1
+
+
+def test_a_cancelled_engine_stops():
+    objective, cancelled = bind_objective("modularity", as_network(GRID), 1.0, 7), Event()
+    cancelled.set()
+    with pytest.raises(CancelledError):
+        Engine(objective, 7, np.random.default_rng(0), cancelled).climb(objective.level, STRIPES, 1)
+
+
+def test_ctrl_c_cancels_the_work_on_other_threads(monkeypatch):
+    engines = []
+
+    def interrupt(labels, engine):
+        engines.append(engine)
+        signal.raise_signal(signal.SIGINT)
+        return labels
+
+    monkeypatch.setattr(evolution, "_restart", interrupt)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            igs.refine(GRID, STRIPES, effort="thorough", threads=1)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert [engine.cancelled.is_set() for engine in engines] == [True]
