@@ -1,11 +1,9 @@
 """Time `read_graph` beside `pandas.read_csv` plus building the Graph from integer pairs.
 
-Run as ``python -m benchmarks.reading [--rows N] [--repeats R] [CASE ...]``.
+Run as ``python -m benchmarks.reading [--rows N] [CASE ...]``.
 """
 
 import argparse
-import statistics
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 import igraph_spectral as igs
+
+from .timing import timed
 
 CASES = ("integers", "weights", "zip-codes", "text")
 
@@ -45,10 +45,8 @@ def read_by_hand(path):
 
 
 def seconds(read, path, rows):
-    start = time.perf_counter()
-    graph = read(path)
-    elapsed = time.perf_counter() - start
-    assert graph.ecount() == rows
+    elapsed, edges = timed(lambda: read(path).ecount(), enough=15)
+    assert edges == rows
     return elapsed
 
 
@@ -56,21 +54,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--rows", type=int, default=10_000_000)
-    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"unknown cases: {sorted(unknown)}")
     readers = (igs.read_graph, read_by_hand)
-    print(f"{options.rows:,} rows, median of {options.repeats}")
+    print(f"{options.rows:,} rows")
     print(f"{'case':10}{'read_graph':>12}{'by hand':>12}{'ratio':>8}")
     with TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")
         for case in options.cases or CASES:
             write_edge_list(path, case, options.rows)
-            runs = [
-                [seconds(r, path, options.rows) for r in readers] for _ in range(options.repeats)
-            ]
-            ours, theirs = map(statistics.median, zip(*runs, strict=True))
+            ours, theirs = (seconds(read, path, options.rows) for read in readers)
             print(f"{case:10}{ours:11.2f}s{theirs:11.2f}s{ours / theirs:8.2f}", flush=True)
 
 

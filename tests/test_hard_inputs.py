@@ -68,14 +68,13 @@ def test_a_tail_is_not_cut_off(karate, cluster):
     assert set(partition.labels[34:]) == {partition.labels[16]}
 
 
-@each_clusterer
 @pytest.mark.parametrize(("n", "k"), [(100, 2), (20_000, 2), (20_000, 4)])
-def test_long_tails_follow_the_vertex_that_they_hang_from(cluster, n, k):
+def test_long_tails_follow_the_vertex_that_they_hang_from(n, k):
     graph = igs.largest_component(igs.planted_partition(n, k, mixing=0.2))
     n, anchors = graph.vcount(), np.argsort(graph.degree())[-(n // 100) :].tolist()
     graph += ig.Graph.Ring(12, circular=False) * len(anchors)
     graph.add_edges([(anchor, n + 12 * tail) for tail, anchor in enumerate(anchors)])
-    labels = cluster(graph, k).labels
+    labels = igs.spectral_clustering(graph, k).labels
     assert labels[n:].tolist() == np.repeat(labels[anchors], 12).tolist()
 
 

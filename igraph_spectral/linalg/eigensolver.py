@@ -21,6 +21,7 @@ from .subspace import Subspace
 
 MAX_PRODUCTS = 30_000
 _DENSE_ROWS = 160
+_FREE_ACCURACY = 2e-6
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
 
 Tolerance = Callable[[Floats, int], Floats | float]
@@ -109,7 +110,7 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
             space.use_double_precision()
         if schedule.products * product_cost < _NEGLIGIBLE_WORK:
             # Accuracy that takes no noticeable time makes small results independent of the seed.
-            excess = errors / np.minimum(targets, single)
+            excess = errors / np.minimum(targets, _FREE_ACCURACY * np.abs(space.values).max())
         if excess.max() <= 1 and space.is_orthonormal:
             break
         schedule.advance(excess)

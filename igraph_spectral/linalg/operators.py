@@ -64,7 +64,7 @@ class Operator:
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""
-        epsilons = (100 if dtype == np.float32 else 2000) + self._longest_row / 10
+        epsilons = (100 if dtype == np.float32 else 2000) + self._longest_row / 2
         return epsilons * float(np.finfo(dtype).eps) * max(-self.lower, self.upper)
 
     def bandwidth(self) -> int:

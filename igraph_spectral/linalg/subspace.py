@@ -6,11 +6,10 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Reals
 from ..runtime.memory import require_memory
-from ..runtime.run import Run, spans
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 from .operators import Operator
 from .simd import aligned_zeros
 
-_NUMBERS_PER_TASK = 2**18
 _SOUND_CONDITION = 1e4
 
 
@@ -36,7 +35,7 @@ class Subspace:
         self.operator, self.run = operator, run
         self.basis = aligned_zeros(operator.n, width, np.float32)
         self.image = aligned_zeros(operator.n, width, np.float32)
-        self._spans = spans(operator.n, max(_NUMBERS_PER_TASK // width, 4 * width))
+        self._spans = spans(operator.n, max(NUMBERS_PER_TASK // width, 4 * width))
         run.map(self._randomize, self._spans)
         self.basis[:, 0] = operator.guess / np.linalg.norm(operator.guess)
 

@@ -13,12 +13,11 @@ from ..linalg.simd import aligned_zeros, padded_width
 from ..quality.two_rates import TwoRates
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
-from ..runtime.run import Run, spans
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
 _MOST_ROUNDS = 8
 _SETTLED = 2e-3  # The share of the vertices that still change their label.
 _NEGLIGIBLE_ODDS = -10.0
-_NUMBERS_PER_TASK = 2**18
 
 
 def most_probable_labels(
@@ -43,7 +42,7 @@ def most_probable_labels(
     for _ in range(_MOST_ROUNDS):
         before = labels.copy()
         neighbours.multiply(beliefs, pulls)
-        volumes = sum(run.map(update, spans(vertices.size, _NUMBERS_PER_TASK // k)))
+        volumes = sum(run.map(update, spans(vertices.size, NUMBERS_PER_TASK // k)))
         run.progress.step("averaging")
         if np.count_nonzero(labels != before) <= _SETTLED * labels.size:
             break

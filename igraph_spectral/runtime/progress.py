@@ -10,7 +10,8 @@ _PATIENCE_SECONDS = 2.0
 
 
 def _is_watched() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel.")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 class Progress:

@@ -17,6 +17,8 @@ from .progress import Progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+NUMBERS_PER_TASK = 2**18  # Rows of a dense block that stay in cache, and outweigh a handover.
+
 
 def thread_count(threads: int | None) -> int:
     """Return `threads`, or for `None` the number of cores that the process may use."""

@@ -18,14 +18,14 @@ def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) ->
     n, rng = len(points), run.rng(1)
     axes = find_axes(vectors[:, :k], rng)
     if assign == "qr":
-        labels = axes.label(vectors[:, :k])
+        labels = axes.label(vectors[:, :k], run)
         labels[axes.pivots] = np.arange(k)
         return labels
 
     size = max(_SAMPLE_PER_CLUSTER * k, _SMALLEST_SAMPLE)
     rows = np.arange(n) if n <= 2 * size else np.union1d(rng.integers(n, size=size), axes.pivots)
     sample = points[rows]
-    labels = axes.label(vectors[rows, :k])
+    labels = axes.label(vectors[rows, :k], run)
     labels[rows.searchsorted(axes.pivots)] = np.arange(k)
     order = np.argsort(labels, kind="stable")
     sizes = np.bincount(labels)

@@ -83,7 +83,7 @@ def spectral_clustering(
         k = network.check_k(count_clusters(network, run) if k is None else k)
         core, clustered = split_off_core(network, min_core, k) if min_core else (None, network)
         embedding = embed_network(clustered, k, method, tau, scaling, run)
-        labels = embedding.label(k, embedding.scaling, assign, run)
+        labels = embedding.raw_labels(k, embedding.scaling, assign, run)
     if core is not None:
         core_labels, labels = labels, np.full(network.n, UNASSIGNED)
         labels[core] = core_labels

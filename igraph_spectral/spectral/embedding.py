@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SETTLED = 0.2
-_SETTLED_UNDER_RATIOS = 1e-6  # Ratios magnify the error of small entries.
+_SETTLED_UNDER_RATIOS = 0.005  # Ratios magnify the error of small entries.
 _FINEST_TOL = 1e-12
 _WEAK_GAP = 0.1
 
@@ -122,12 +122,12 @@ class Embedding:
             raise ValueError(f"k={k} is more than the {self.k} vectors at hand; embed with k={k}")
         scaling = self.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
         with start_run(self._seed, self._threads) as run:
-            labels = self.label(k, scaling, check_choice("assign", assign, ASSIGNMENTS), run)
+            labels = self.raw_labels(k, scaling, check_choice("assign", assign, ASSIGNMENTS), run)
         warn_if_grouped(self.spectrum, k)
         return Partition(self.spectrum.network, labels, method=self.method, embedding=self)
 
-    def label(self, k: int, scaling: str, assign: str, run: Run) -> np.ndarray:
-        """Return the raw labels behind `cluster`."""
+    def raw_labels(self, k: int, scaling: str, assign: str, run: Run) -> np.ndarray:
+        """Do the work of `cluster` within a run; −1 marks unassigned vertices."""
         weighted = METHODS[self.method].weighs_by_eigenvalue
         reading = Reading(scaling, self._spare_vectors(k), float(weighted), assign)
         return label_vertices(self.spectrum, k, self.tau, reading, run)
@@ -227,8 +227,9 @@ def embed_network(
     scaling: str | None,
     run: Run,
     tolerance: Tolerance | None = None,
+    fair: bool = True,
 ) -> Embedding:
-    """Do the work of `embed` within a run."""
+    """Do the work of `embed` within a run. See `Spectrum` for `fair`."""
     tau = method_tau(network, method, tau, run)
     entry = METHODS[method]
     scaling = entry.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
@@ -236,5 +237,7 @@ def embed_network(
         _SETTLED_UNDER_RATIOS if scaling == "ratio" else _SETTLED
     )
     matrix = entry.matrix(network.symmetric, network.strength, tau)
-    spectrum = solve_spectrum(network, matrix, k, int(entry.weighs_by_eigenvalue), tolerance, run)
+    spectrum = solve_spectrum(
+        network, matrix, k, int(entry.weighs_by_eigenvalue), tolerance, run, fair
+    )
     return Embedding(k, method, tau, scaling, spectrum, run.seed, run.threads)

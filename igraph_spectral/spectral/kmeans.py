@@ -6,9 +6,8 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
-from ..runtime.run import Run, spans
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
-_NUMBERS_PER_TASK = 2**18
 _MOST_ITERATIONS = 100
 
 
@@ -25,7 +24,7 @@ def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
     """Iterate until the inertia falls by less than the share `settled`. No cluster is empty."""
     n, k = len(points), len(centres)
     labels, distances = np.empty(n, np.int32), np.empty(n, np.float32)
-    pieces = spans(n, max(_NUMBERS_PER_TASK // k, 8 * k))
+    pieces = spans(n, max(NUMBERS_PER_TASK // k, 8 * k))
     lengths = np.einsum("ij,ij->i", points, points)
 
     def assign(span: slice) -> Floats:

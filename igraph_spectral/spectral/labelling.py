@@ -10,13 +10,12 @@ from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
 from ..partition import UNASSIGNED
 from ..runtime.arrays import Floats, Mask, Offsets, Reals
-from ..runtime.run import Run, spans
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 from .assignment import assign_rows
 from .periphery import label_periphery
 from .scaling import MAGNIFYING, scale_rows
 from .spectrum import WHOLE, Piece, Spectrum, major_components
 
-_NUMBERS_PER_TASK = 2**18
 _NOISE_PER_RESIDUAL = 10
 _NEVER_CLEAR, _ALWAYS_CLEAR = 1e-12, 0.5  # As shares of the typical length of a row.
 
@@ -95,7 +94,7 @@ def _points(piece: Piece, mass: Floats, n: int, reading: Reading, run: Run) -> R
         rows = vectors[span] * emphasis if reading.power else vectors[span]
         points[span] = scale_rows(rows, reading.scaling, mass[span], n)
 
-    run.map(fill, spans(len(points), _NUMBERS_PER_TASK // values.size))
+    run.map(fill, spans(len(points), NUMBERS_PER_TASK // values.size))
     return points
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import scipy.linalg
 
 from ..runtime.arrays import Offsets, Reals
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
 _SMALL_SAMPLE = 2000
 
@@ -16,9 +17,11 @@ class Axes(NamedTuple):
     pivots: Offsets
     rotation: Reals
 
-    def label(self, vectors: Reals) -> Offsets:
+    def label(self, vectors: Reals, run: Run) -> Offsets:
         """Give each row its nearest axis."""
-        return np.abs(vectors @ self.rotation).argmax(axis=1)
+        pieces = spans(len(vectors), max(NUMBERS_PER_TASK // self.pivots.size, 1024))
+        nearest = run.map(lambda span: np.abs(vectors[span] @ self.rotation).argmax(axis=1), pieces)
+        return np.concatenate(nearest)
 
 
 def find_axes(vectors: Reals, rng: np.random.Generator) -> Axes:

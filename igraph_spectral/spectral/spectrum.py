@@ -35,20 +35,22 @@ class Spectrum:
     """The eigenpairs found on each component, which serve any k up to the one solved for.
 
     A matrix with a dense term couples the components, and has the one piece `WHOLE`.
-    The true eigenvalues are `unit` times those of the pieces.
+    The true eigenvalues are `unit` times those of the pieces. With `fair`, each major component
+    gets its first vector even if that is not among the leading ones.
     """
 
     network: Network
     components: Components
     solved: dict[int, Piece]
     unit: float
+    fair: bool = True
 
     def pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
         """Choose k + `spare` vectors: the first of each major component, then the leading ones."""
         if len(self.solved) == 1:
             shares = dict.fromkeys(self.solved, k + spare)
         else:
-            majors = major_components(self.network, self.components, k)[:k].tolist()
+            majors = _entitled(self.network, self.components, k, self.fair)
             shares = dict.fromkeys(majors, 1)
             others = [
                 (self.network.strength[vertices[0]] == 0, -value, rank, component)
@@ -94,7 +96,13 @@ def major_components(network: Network, components: Components, k: int) -> Offset
 
 
 def solve_spectrum(
-    network: Network, matrix: GraphMatrix, k: int, spare: int, tolerance: Tolerance, run: Run
+    network: Network,
+    matrix: GraphMatrix,
+    k: int,
+    spare: int,
+    tolerance: Tolerance,
+    run: Run,
+    fair: bool = True,
 ) -> Spectrum:
     """Solve each component that may hold one of the k + `spare` chosen vectors.
 
@@ -111,7 +119,7 @@ def solve_spectrum(
             network, components, {WHOLE: solve(components.order, k + spare)}, matrix.unit
         )
 
-    majors = major_components(network, components, k)[:k].tolist()
+    majors = _entitled(network, components, k, fair)
     free = k + spare - len(majors)
     solved = {major: solve(components.vertices(major), 1 + free) for major in majors}
     if free and len(majors) < components.sizes.size:
@@ -123,7 +131,11 @@ def solve_spectrum(
                 break
             solved[minor] = solve(components.vertices(minor), free)
             leading = heapq.nlargest(free, [*leading, *solved[minor].pairs.values])
-    return Spectrum(network, components, solved, matrix.unit)
+    return Spectrum(network, components, solved, matrix.unit, fair)
+
+
+def _entitled(network: Network, components: Components, k: int, fair: bool) -> list[int]:
+    return major_components(network, components, k)[:k].tolist() if fair else []
 
 
 def _minor_components(

@@ -74,7 +74,8 @@ def eigenvector_cuts(
         network = as_network(graph, weights)
         k = check_integer("k", k, 2)
         k = network.check_k(min(k, network.n) if k == _USUAL_COUNT else k)
-        embedding = embed_network(network, k, method, tau, None, run, relative_to_values(_SIGN_TOL))
+        tolerance = relative_to_values(_SIGN_TOL)
+        embedding = embed_network(network, k, method, tau, None, run, tolerance, fair=False)
         sides = (embedding.eigenvectors[:, 1:k] > 0).T
         rows = run.map(lambda side: _score_cut(network, side), list(sides))
     table = pd.DataFrame(rows, columns=list(_CUT_SCORES))
@@ -152,7 +153,9 @@ def _score_radius(network: Network, k: int, truth: Membership | None, run: Run) 
     if components == network.n:
         return {"components": components, "unassigned": network.n}
     embedding = embed_network(network, network.check_k(k), "regularized", "auto", None, run)
-    partition = Partition(network, embedding.label(k, "unit", "kmeans", run), method="regularized")
+    partition = Partition(
+        network, embedding.raw_labels(k, "unit", "kmeans", run), method="regularized"
+    )
     return {
         "components": components,
         "unassigned": partition.unassigned.size,

@@ -47,3 +47,11 @@ def test_unfinished_work_is_not_passed_off_as_converged(monkeypatch):
     assert not embedding.converged
     assert embedding.residuals.max() > 1e-10
     assert "not converged" in repr(embedding)
+
+
+@pytest.mark.parametrize("n", [30_000, 200_000])
+def test_rounding_in_the_row_of_a_hub_does_not_stall_the_solver(n, monkeypatch):
+    monkeypatch.setattr(eigensolver, "MAX_PRODUCTS", 300)
+    embedding = igs.embed(ig.Graph.Star(n), 2, tau=1)
+    assert embedding.converged
+    assert embedding.eigenvalues[0] == pytest.approx(np.sqrt((n - 1) / (2 * n)), rel=1e-6)

@@ -1,3 +1,4 @@
+import igraph as ig
 import numpy as np
 import pytest
 from sklearn.cluster import SpectralClustering
@@ -80,3 +81,9 @@ def test_eigenvector_cuts_score_the_signs_of_dense_vectors(karate):
         assert row.modularity == pytest.approx(karate.modularity(side))
         assert row.ncut == pytest.approx(igs.normalized_cut(karate, side))
         assert row.balance == min(np.bincount(side)) / 34
+
+
+def test_eigenvector_cuts_list_the_leading_values_of_a_disconnected_graph(karate):
+    graph = karate + ig.Graph.Full(5) + ig.Graph.Ring(8, circular=False)
+    expected = np.linalg.eigvalsh(dense_adjacency(graph))[::-1][1:4]
+    np.testing.assert_allclose(igs.eigenvector_cuts(graph, 4)["eigenvalue"], expected)
