@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-bounds notebooks lint bench clean
 
 demo: .venv/.base
 	$(BIN)/igraph-spectral compare
 
 test: .venv/.dev
 	$(BIN)/pytest
+
+# numba's cache does not tell checked kernels from unchecked ones, so these get their own.
+test-bounds: .venv/.dev
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels $(BIN)/pytest \
+		tests/linalg tests/graphs tests/quality tests/refinement \
+		tests/test_hard_inputs.py tests/test_properties.py
+
+notebooks: .venv/.dev
+	$(BIN)/python -m notebooks.run
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -17,6 +26,10 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.speed
+
+clean:
+	rm -rf .venv/checked-kernels
+	find igraph_spectral -name '*.nb[ci]' -delete
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

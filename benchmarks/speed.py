@@ -105,9 +105,8 @@ def main():
     if not results:
         return
     for column, title in enumerate(("seconds", "modularity", "adjusted Rand index")):
-        print_table(
-            title, {name: result[column] for name, result in results.items() if result[column]}
-        )
+        if rows := {name: result[column] for name, result in results.items() if result[column]}:
+            print_table(title, rows)
     table = print_table(
         "their time over ours", {name: ratios(*result) for name, result in results.items()}
     )

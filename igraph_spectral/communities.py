@@ -46,9 +46,9 @@ def find_communities(
     """Find k communities by trying several embeddings, and refining the best.
 
     The candidates are the default spectral clustering and two from a lightly regularized
-    embedding, with and without vector k + 1. They are judged by the likelihood of a degree-corrected block
-    model with one rate inside clusters and one between. The winner is refined under that model,
-    unless the gain is too small to tell from noise.
+    embedding, with and without vector k + 1. They are judged by the likelihood of a
+    degree-corrected block model with one rate inside clusters and one between. The winner is
+    refined under that model, unless the gain is too small to tell from noise.
 
     Parameters
     ----------

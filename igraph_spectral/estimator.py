@@ -126,7 +126,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             return as_network(rows if sp.issparse(rows) else sp.csr_array(rows))
         if self.n_clusters is None:
             raise ValueError(
-                "n_clusters is needed for points: a neighbour graph's spectrum has no gap to count by"
+                "n_clusters is needed for points: their spectrum has no gap to count by"
             )
         with start_run(threads=self.threads) as run:
             cloud = PointCloud(rows, self.metric, run)

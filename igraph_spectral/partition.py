@@ -67,7 +67,7 @@ class Partition(ig.VertexClustering):
         self._network = network
         self._grouping = _order_by_size(labels)
         self._len = self._grouping.size
-        self._modularity = None
+        self._modularity: float | None = None
         self._modularity_dirty = True
         self.k = self._grouping.k
         self.method = method

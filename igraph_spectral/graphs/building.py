@@ -25,7 +25,7 @@ def build_graph(
 ) -> ig.Graph:
     """Return the graph with these edges, and their `weight` attribute if given."""
     # Pairs made one at a time cost igraph a third of what an array of pairs does.
-    ends = (memoryview(np.ascontiguousarray(end)) for end in (sources, targets))
+    ends = (np.ascontiguousarray(end).data for end in (sources, targets))
     graph = ig.Graph(n=n, edges=zip(*ends, strict=True), directed=directed)
     if weights is not None:
         graph.es["weight"] = weights.tolist()

@@ -1,6 +1,7 @@
 """What to know about a graph before clustering it."""
 
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import igraph as ig
@@ -90,7 +91,12 @@ def describe(graph: ig.Graph) -> Description:
     n = check_graph(graph).vcount()
     sources, targets = endpoints(graph)
     degree = np.bincount(sources, minlength=n) + np.bincount(targets, minlength=n)
-    summaries = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}
+    summaries: dict[str, Callable[[Offsets], float]] = {
+        "min": np.min,
+        "median": np.median,
+        "mean": np.mean,
+        "max": np.max,
+    }
     pairs = np.sort(sources.astype(np.int64) * n + targets)
     shells = np.bincount(np.array(graph.coreness(), np.int64))
     return Description(

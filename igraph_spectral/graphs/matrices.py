@@ -91,7 +91,7 @@ def _asymmetry(indptr: Offsets, indices: Indices, bits: np.ndarray) -> np.uint64
     checksum = np.uint64(0)
     for row in range(indptr.size - 1):
         for entry in range(indptr[row], indptr[row + 1]):
-            column = np.int64(indices[entry])
+            column = int(indices[entry])
             pair = np.uint64(min(row, column) << 32 | max(row, column))
             sign = np.uint64(np.int64(column > row) - np.int64(column < row))
             checksum += sign * _scramble(_scramble(pair) + bits[entry])

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Hashable, Iterable, Mapping, Set
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import igraph as ig
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from ..runtime.arrays import Indices
 from .network import Network
 
-Membership = ig.VertexClustering | Iterable[Hashable] | str
+Membership: TypeAlias = ig.VertexClustering | Iterable[Hashable] | str
 
 
 class Grouping(NamedTuple):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import igraph as ig
 import numpy as np
@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from ..linalg.csr import Csr, from_entries
 from ..runtime.arguments import check_integer
-from ..runtime.arrays import Floats, Indices
+from ..runtime.arrays import Floats, Indices, Mask
 from .building import build_graph
 from .capsule import endpoints
 from .matrices import canonical_copy, is_symmetric
@@ -23,6 +23,10 @@ class Edges(NamedTuple):
     sources: Indices
     targets: Indices
     weights: Floats
+
+    def only(self, kept: Mask) -> "Edges":
+        """Keep the marked edges, which must have weights."""
+        return Edges(self.sources[kept], self.targets[kept], self.weights[kept])
 
 
 class Network(ABC):
@@ -106,7 +110,7 @@ class _GraphNetwork(Network):
         if self._weights is not None:
             self._edges = self._edges._replace(weights=self._weights)
             if not self._weights.all():
-                self._edges = Edges(*(column[self._weights > 0] for column in self._edges))
+                self._edges = self._edges.only(self._weights > 0)
 
     @property
     def edges(self) -> Edges:
@@ -136,8 +140,7 @@ class MatrixNetwork(Network):
         entries = Edges(self.adjacency.rows(), self.adjacency.indices, self.adjacency.data)
         if self.directed:
             return entries
-        upper = entries.sources <= entries.targets
-        edges = Edges(*(column[upper] for column in entries))
+        edges = entries.only(entries.sources <= entries.targets)
         edges.weights[edges.sources == edges.targets] /= 2  # A counts an undirected loop twice.
         return edges
 
@@ -157,7 +160,7 @@ def undirected_network(n: int, edges: Edges) -> Network:
     return MatrixNetwork(from_entries(n, *edges, mirror=True), directed=False)
 
 
-GraphLike = ig.Graph | sp.sparray | sp.spmatrix | Network
+GraphLike: TypeAlias = ig.Graph | sp.sparray | sp.spmatrix | Network
 
 
 def check_graph(graph: Any) -> ig.Graph:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_solve_banded, cholesky_banded
 
 from ..runtime.run import spans
-from .csr import Csr
+from .csr import entry_rows
 from .subspace import Subspace
 
 _SOLVES_PER_ROUND = 2
@@ -14,7 +14,7 @@ def apply_inverse(space: Subspace, band: int) -> None:
     """Multiply the basis by a power of (σ − M)⁻¹, with σ just above the spectrum."""
     operator = space.operator
     indptr, columns, values, diagonal = operator.rows(np.float64)
-    rows = Csr(indptr, columns, values).rows()
+    rows = entry_rows(indptr)
     below = rows >= columns
     negated = np.zeros((band + 1, operator.n), order="F")
     negated[(rows - columns)[below], columns[below]] = -values[below]

@@ -62,7 +62,7 @@ def _search(
                 # Always write, and advance only for a new vertex: a branch would mispredict.
                 neighbour = np.uint32(indices[entry])
                 order[tail] = neighbour
-                tail += np.int64(unseen[neighbour])
+                tail += int(unseen[neighbour])
                 unseen[neighbour] = 0
         count += 1
         bounds[count] = tail

@@ -30,13 +30,18 @@ class Csr(NamedTuple):
 
     def rows(self) -> Indices:
         """Return the row of each entry."""
-        return np.repeat(np.arange(self.n, dtype=np.int32), np.diff(self.indptr))
+        return entry_rows(self.indptr)
 
     def row_sums(self) -> Floats:
         """Return the sum of each row."""
         sums = np.empty(self.n)
         _sum_rows(self.indptr, self.data, sums)
         return sums
+
+
+def entry_rows(indptr: Offsets) -> Indices:
+    """Return the row of each entry."""
+    return np.repeat(np.arange(indptr.size - 1, dtype=np.int32), np.diff(indptr))
 
 
 def row_spans(indptr: Offsets, entries: int = 2**17) -> list[slice]:

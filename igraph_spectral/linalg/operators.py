@@ -9,7 +9,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.compilation import kernel
 from ..runtime.run import Run, spans
-from .csr import Csr, row_spans
+from .csr import Csr, entry_rows, row_spans
 from .product import SparseRows, Terms, multiply_rows
 from .simd import LINE_BYTES
 
@@ -91,9 +91,9 @@ class Operator:
 
     def dense(self) -> Floats:
         """Return the whole matrix."""
-        indptr, indices, values, diagonal = self.rows(np.float64)
-        dense = np.diag(diagonal)
-        dense[Csr(indptr, indices, values).rows(), indices] += values
+        indptr, indices, values, _ = self.rows(np.float64)
+        dense = np.diag(self._diagonal)
+        dense[entry_rows(indptr), indices] += values
         return dense if self.rank_one is None else dense + np.outer(self.rank_one, self.rank_one)
 
     def _add_rank_one(self, vector: Reals, block: Reals, out: Reals, alpha: float) -> None:

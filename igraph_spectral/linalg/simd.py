@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from ..runtime.arrays import Reals
 
 LINE_BYTES = 64
+
+intrinsic: Any = extending.intrinsic  # numba's annotations keep the context, which callers omit.
 
 
 def padded_width(columns: int, dtype: Any) -> int:

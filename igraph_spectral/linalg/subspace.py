@@ -49,7 +49,7 @@ class Subspace:
         if self.basis.dtype == np.float32:
             require_memory(
                 4 * self.basis.nbytes,
-                f"double precision for {self.basis.shape[1]} vectors of {self.operator.n:,} vertices",
+                f"a block of {self.operator.n:,} by {self.basis.shape[1]} in double precision",
                 "lower k or raise tol",
             )
             self.basis = _converted(self.basis, np.float64)
@@ -73,12 +73,12 @@ class Subspace:
     def rayleigh_ritz(self) -> None:
         """Rotate the basis into the best approximate eigenvectors that it spans."""
         self.operator.multiply(self.basis, self.image)
-        gram, projected = sum(self.run.map(self._project, self._spans))
+        gram, projected = self.run.sum(self._project, self._spans)
         whitening, condition = _whitening(gram, self.precision)
         values, rotation = np.linalg.eigh(whitening.T @ projected @ whitening)
         self.values = values[::-1]
         rotation = (whitening @ rotation[:, ::-1]).astype(self.basis.dtype)
-        squares = sum(self.run.map(lambda span: self._rotate(span, rotation), self._spans))
+        squares = self.run.sum(lambda span: self._rotate(span, rotation), self._spans)
         self.errors = np.sqrt(squares)
         self.is_orthonormal = condition < _SOUND_CONDITION
         self._holds_residuals = True
@@ -101,7 +101,7 @@ class Subspace:
 
 
 def _converted(block: Reals, dtype: Any) -> Reals:
-    copy = aligned_zeros(*block.shape, dtype)
+    copy = aligned_zeros(block.shape[0], block.shape[1], dtype)
     copy[:] = block
     return copy
 

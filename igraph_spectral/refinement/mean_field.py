@@ -9,7 +9,7 @@ import numpy as np
 from ..graphs.matrices import to_scipy
 from ..graphs.network import Network
 from ..linalg.operators import GraphMatrix, Operator
-from ..linalg.simd import aligned_zeros, padded_width
+from ..linalg.simd import aligned_zeros
 from ..quality.two_rates import TwoRates
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
@@ -26,12 +26,11 @@ def most_probable_labels(
     """Relabel `vertices`, which are whole components. A weight of `unit` counts as one edge."""
     labels, k = labels[vertices].astype(np.int32), int(labels.max()) + 1
     neighbours = _neighbour_sums(network, vertices, rates.coupling / unit, run)
-    beliefs, pulls = (
-        aligned_zeros(vertices.size, padded_width(k, np.float32), np.float32) for _ in "bp"
-    )
+    beliefs = aligned_zeros(vertices.size, k, np.float32)
+    pulls = aligned_zeros(vertices.size, k, np.float32)
     beliefs[np.arange(vertices.size), labels] = 1
     degree = network.strength[vertices] / unit
-    volumes = np.bincount(labels, degree, k)
+    volumes = np.bincount(labels, degree, k).astype(np.float64)
     repulsion = (rates.inside - rates.between) * unit / network.strength.sum()
 
     def update(span: slice) -> Floats:
@@ -42,7 +41,7 @@ def most_probable_labels(
     for _ in range(_MOST_ROUNDS):
         before = labels.copy()
         neighbours.multiply(beliefs, pulls)
-        volumes = sum(run.map(update, spans(vertices.size, NUMBERS_PER_TASK // k)))
+        volumes = run.sum(update, spans(vertices.size, NUMBERS_PER_TASK // k))
         run.progress.step("averaging")
         if np.count_nonzero(labels != before) <= _SETTLED * labels.size:
             break

@@ -10,13 +10,15 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def kernel(function: Function) -> Function:
     """Compile a serial function that releases the GIL, on first use, and cache it on disk.
 
     Serial kernels on a thread pool survive `fork` and callers' threads; `parallel=True` does not.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # No writable cache: compile once per process instead.
         compiled.enable_caching()
     return cast(Function, compiled)

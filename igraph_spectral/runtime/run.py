@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 
 from .arguments import check_integer, check_seed
+from .arrays import Floats
 from .blas import serial_blas
 from .progress import Progress
 
@@ -72,6 +74,10 @@ class Run:
             if not helper.cancel():
                 helper.result()
         return results
+
+    def sum(self, function: Callable[[Item], Floats], items: Sequence[Item]) -> Floats:
+        """Add up the results of `map`, in the order of the items."""
+        return reduce(np.add, self.map(function, items))
 
 
 @contextmanager

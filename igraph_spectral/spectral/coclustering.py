@@ -88,7 +88,7 @@ def _double_cover(network: Network) -> Network:
     arcs = Edges(matrix.rows(), matrix.indices + np.int32(network.n), matrix.data)
     senders = None if network.directed else _first_side(network)
     if senders is not None:
-        arcs = Edges(*(column[senders[arcs.sources]] for column in arcs))
+        arcs = arcs.only(senders[arcs.sources])
     return undirected_network(2 * network.n, arcs)
 
 

@@ -11,7 +11,7 @@ from ..graphs.weights import Weights
 from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
 from ..partition import Partition
 from ..runtime.arguments import check_choice, check_integer, check_number
-from ..runtime.arrays import Floats
+from ..runtime.arrays import Floats, Reals
 from ..runtime.memory import require_memory
 from ..runtime.run import Run, start_run
 from .assignment import ASSIGNMENTS
@@ -95,7 +95,7 @@ class Embedding:
         return result
 
     @cached_property
-    def vectors(self) -> Floats:
+    def vectors(self) -> Reals:
         """The scaled rows: the points that k-means clusters."""
         network, vectors = self.spectrum.network, self.eigenvectors
         if METHODS[self.method].weighs_by_eigenvalue:

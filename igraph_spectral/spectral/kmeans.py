@@ -35,7 +35,7 @@ def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
     for _ in range(_MOST_ITERATIONS):
         doubled = np.ascontiguousarray(-2 * centres.T, np.float32)
         offsets = np.einsum("ij,ij->i", centres, centres).astype(np.float32)
-        sums = sum(run.map(assign, pieces))
+        sums = run.sum(assign, pieces)
         distances += lengths
         if not sums[:, -1].all():
             _fill_empty_clusters(points, labels, distances, sums)

@@ -39,7 +39,7 @@ def _propose(points: Reals, fit: Fit, rng: np.random.Generator) -> Floats | None
     while True:
         split = int(gains.argmax())
         costs[split] = costs[:, split] = np.inf
-        pair = list(np.unravel_index(costs.argmin(), costs.shape))
+        pair = list(divmod(int(costs.argmin()), sizes.size))
         if gains[split] <= costs[tuple(pair)]:
             return centres if moves else None
         centres[pair[0]] = np.average(centres[pair], axis=0, weights=sizes[pair])

@@ -42,5 +42,5 @@ def test_weights_by_name_sequence_or_not_at_all():
 
 
 def test_a_graph_of_another_library_is_refused():
-    with pytest.raises(TypeError, match="must be an igraph.Graph or a SciPy sparse matrix"):
+    with pytest.raises(TypeError, match="Graph or a SciPy sparse matrix"):
         igs.spectral_clustering(np.eye(3), 2)
