@@ -15,6 +15,7 @@ from .moves import TIE, Rules, move_vertices
 from .objectives import Objective
 
 _SETTLED = 1e-4  # A pass that gains less merit than this is the last.
+_SLACK = 0.1  # What a vertex risks so that its neighbours may follow; see `Rules`.
 _MIN_SHRINKAGE = 0.05  # Levels shrink geometrically, so a pass takes near-linear time.
 _CALL_WORK = 20_000  # What Python adds to each step, in edges read.
 _FEW_CHOICES = 20_000
@@ -38,38 +39,42 @@ class Engine:
     def passes(
         self, level: Level, labels: Indices, limit: int, *, challenge: bool = False
     ) -> Iterator[Indices]:
-        """Move single vertices, then yield the labels after each pass, until groups gain little.
+        """Yield the labels after each pass, until one gains little.
 
         With `challenge`, which needs a free k, the first pass also tries a start of its own.
         """
-        labels, _ = self.move_vertices(level, labels)
+        if self.k is not None:  # With k free, groups that are cut from the raw start end higher.
+            labels, _ = self.move_vertices(level, labels)
         for number in range(limit):
             labels, gained = self._move_groups(level, labels, challenge and number == 0)
-            if gained:
-                labels, _ = self.move_vertices(level, labels)
+            labels, gained_below = self.move_vertices(level, labels)
             yield labels
-            if gained <= _SETTLED:
+            if gained + gained_below <= _SETTLED:
                 return
 
     def climb(self, level: Level, labels: Indices, limit: int) -> Indices:
         """Return the labels after the last pass."""
         return deque(self.passes(level, labels, limit), maxlen=1)[0]
 
-    def move_vertices(self, level: Level, labels: Indices) -> tuple[Indices, float]:
-        """Move the level's own vertices until none gains."""
-        labels, count = renumber(labels)
+    def move_vertices(
+        self, level: Level, labels: Indices, slack: float = _SLACK
+    ) -> tuple[Indices, float]:
+        """Move the level's own vertices until none gains. A `slack` that ends in a loss is undone."""
+        start, (labels, count) = labels, renumber(labels)
         if self.k is None:
             count = level.n
-            rules = Rules(count, keep_k=False, try_all=False)
+            rules = Rules(count, keep_k=False, try_all=False, slack=slack)
         else:
             affordable = level.n * self.k <= max(_FEW_CHOICES, self.objective.level.cost // 8)
-            rules = Rules(self.k, keep_k=True, try_all=affordable)
+            rules = Rules(self.k, keep_k=True, try_all=affordable, slack=slack)
         ledger = self.objective.open_ledger(level, labels, count)
         order = level.random_order(self.rng)
         gained = 0.0
         for gain, work in move_vertices(level, labels, count, ledger, rules, order):
             gained += gain
             self._spend(work)
+        if gained < 0:
+            return self.move_vertices(level, start, slack=0.0)
         return labels, gained / self.objective.total
 
     def group(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
@@ -106,7 +111,7 @@ class Engine:
         """Move vertices, then their groups, and the vertices again on the way back down."""
         labels, gained = self.move_vertices(level, labels)
         labels, gained_above = self._move_groups(level, labels)
-        if not gained_above:
+        if gained_above <= TIE:
             return labels, gained
         labels, gained_below = self.move_vertices(level, labels)
         return labels, gained + gained_above + gained_below

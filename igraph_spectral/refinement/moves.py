@@ -23,12 +23,13 @@ class Rules(NamedTuple):
     open_clusters: int  # Clusters from this number on neither gain nor lose a vertex.
     keep_k: bool  # No cluster may be emptied, nor an empty one filled.
     try_all: bool  # Try every cluster, and not only those of the neighbours.
+    slack: float  # A first visit may lose this much, per unit of the weight to its own cluster.
 
 
 class _Queue(NamedTuple):
     ring: Indices
     waiting: Mask
-    span: Offsets  # the position of the head, and the length
+    span: Offsets  # the position of the head, the length, and the first visits still to come
 
 
 class _Clusters(NamedTuple):
@@ -38,15 +39,15 @@ class _Clusters(NamedTuple):
 
 
 def move_vertices(
-    level: Level, labels: Indices, count: int, ledger: Ledger, rules: Rules, first: Indices
+    level: Level, labels: Indices, count: int, ledger: Ledger, rules: Rules, order: Indices
 ) -> Iterator[tuple[float, int]]:
     """Move vertices to their best cluster until none gains; `labels` and `ledger` follow.
 
-    The vertices in `first` are visited in order, and a move queues the neighbours it leaves
-    outside. Yields the gain and the work of each short stretch.
+    All vertices are visited in `order`, and a move queues the neighbours it leaves outside. A
+    vertex that moved at a loss is queued behind them, and so returns unless one of them follows.
+    Yields the gain and the work of each short stretch.
     """
-    queue = _Queue(np.empty(level.n, np.int32), np.zeros(level.n, bool), np.array([0, first.size]))
-    queue.ring[: first.size], queue.waiting[first] = first, True
+    queue = _Queue(order.copy(), np.ones(level.n, bool), np.array([0, level.n, level.n]))
     sizes = np.bincount(labels, minlength=count)
     empty = np.flatnonzero(sizes == 0)
     clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
@@ -66,6 +67,7 @@ def _drain(
     """Visit queued vertices for a while. Return the gain, and the work of reading and weighing."""
     gained, weighed, read = 0.0, 0, 0
     while queue.span[1] and read + weighed < _STEPS_PER_CALL:
+        slack = rules.slack if queue.span[2] > 0 else 0.0
         vertex = _pop(queue)
         source = np.uint32(clusters.labels[vertex])
         read += 1
@@ -74,7 +76,7 @@ def _drain(
         read += level.matrix.indptr[vertex + 1] - level.matrix.indptr[vertex]
         visit = start_visit(level, vertex, clusters.labels, links)
         update(ledger, visit, source, -1.0)
-        target, advantage, tried = _best_cluster(ledger, visit, source, rules, clusters)
+        target, advantage, tried = _best_cluster(ledger, visit, source, slack, rules, clusters)
         update(ledger, visit, target, 1.0)
         end_visit(visit)
         weighed += tried * steps(ledger, visit)
@@ -82,6 +84,8 @@ def _drain(
             gained += advantage
             _relabel(clusters, vertex, source, target)
             _queue_neighbours(queue, level, vertex, clusters.labels)
+            if advantage <= 0:
+                _push(queue, vertex, True)
     return gained, read, weighed
 
 
@@ -102,7 +106,7 @@ def end_visit(visit: Visit) -> None:
 
 @inline
 def _best_cluster(
-    ledger: Ledger, visit: Visit, source: int, rules: Rules, clusters: _Clusters
+    ledger: Ledger, visit: Visit, source: int, slack: float, rules: Rules, clusters: _Clusters
 ) -> tuple[int, float, int]:
     """Return the best cluster, its gain over staying, and the number of clusters tried."""
     candidates = rules.open_clusters if rules.try_all else visit.linked
@@ -111,7 +115,7 @@ def _best_cluster(
         visit.links.labels[candidates] = clusters.vacant[height - 1]
         candidates += 1
     best, stay = source, gain(ledger, visit, source, -np.inf)
-    highest = stay
+    highest = stay - slack * visit.links.sums[source]
     for index in range(candidates):
         cluster = np.uint32(index if rules.try_all else visit.links.labels[index])
         if cluster != source and cluster < rules.open_clusters:
@@ -140,19 +144,24 @@ def _pop(queue: _Queue) -> int:
     vertex = np.uint32(queue.ring[head])
     queue.span[0] = head + 1 if head + 1 < queue.ring.size else 0
     queue.span[1] -= 1
+    queue.span[2] -= 1
     queue.waiting[vertex] = False
     return vertex
 
 
 @inline
+def _push(queue: _Queue, vertex: int, wanted: bool) -> None:
+    """Write the vertex to the free slot, and keep it if wanted: that spares a branch."""
+    ring, tail = queue.ring, queue.span[0] + queue.span[1]
+    ring[np.uint64(tail if tail < ring.size else tail - ring.size)] = vertex
+    joins = wanted & (not queue.waiting[vertex])
+    queue.waiting[vertex] |= joins
+    queue.span[1] += joins
+
+
+@inline
 def _queue_neighbours(queue: _Queue, level: Level, vertex: int, labels: Indices) -> None:
-    matrix, ring, length = level.matrix, queue.ring, queue.span[1]
+    matrix = level.matrix  # The ring has a free slot, as `vertex` is not waiting.
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         other = np.uint32(matrix.indices[entry])
-        # The slot is free, as `vertex` is not waiting. Writing it always spares a branch.
-        tail = queue.span[0] + length
-        ring[np.uint64(tail if tail < ring.size else tail - ring.size)] = other
-        joins = (labels[other] != labels[vertex]) & (not queue.waiting[other])
-        queue.waiting[other] |= joins
-        length += joins
-    queue.span[1] = length
+        _push(queue, other, labels[other] != labels[vertex])

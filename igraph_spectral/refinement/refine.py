@@ -17,7 +17,7 @@ from .groups import connected_pieces
 from .level import renumber
 from .objectives import OBJECTIVES, Objective, bind_objective
 
-_PASSES = 4
+_PASSES = 3
 
 
 def refine(
@@ -142,7 +142,7 @@ def refine_labels(
     for found in _search(bound, k, labels, run, effort):
         run.progress.step("refining")
         score = bound.score(found)
-        # The ledgers round; the score itself has the last word.
+        # The ledgers round, so the score itself has the last word.
         if score / bound.unit > history[-1] / bound.unit:
             labels = found
             history.append(score)
@@ -160,7 +160,7 @@ def _search(
     """Yield the labels after each pass."""
     engine = Engine(objective, k, run.rng())
     if effort == "vertices":
-        yield engine.move_vertices(objective.level, labels)[0]
+        yield engine.move_vertices(objective.level, labels, slack=0.0)[0]
         return
     for found in engine.passes(objective.level, labels, _PASSES, challenge=k is None):
         yield found

@@ -54,11 +54,11 @@ def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution
 
 
 @every_objective
-@given(labelled_graphs(), RESOLUTIONS)
-def test_the_compiled_loop_gains_what_it_reports(name, case, resolution):
+@given(labelled_graphs(), RESOLUTIONS, st.sampled_from([0.0, 0.04, 1.0]))
+def test_the_compiled_loop_gains_what_it_reports(name, case, resolution, slack):
     labels, count, objective = prepare(case, name, resolution)
     engine = Engine(objective, count, np.random.default_rng(0))
-    moved, gained = engine.move_vertices(objective.level, labels)
+    moved, gained = engine.move_vertices(objective.level, labels, slack)
     difference = score(case[0], moved, name, resolution) - score(case[0], labels, name, resolution)
     assert gained == pytest.approx(difference / objective.unit, abs=1e-9)
     assert gained >= 0
@@ -70,7 +70,7 @@ def test_repeated_moves_end_where_no_single_move_gains(name, case):
     labels, count, objective = prepare(case, name)
     engine = Engine(objective, count, np.random.default_rng(0))
     for _ in range(50):
-        labels, gained = engine.move_vertices(objective.level, labels)
+        labels, gained = engine.move_vertices(objective.level, labels, slack=0.0)
     assert gained == 0
     reached = score(case[0], labels, name) / objective.unit
     for vertex in np.flatnonzero(np.bincount(labels)[labels] > 1):
@@ -115,5 +115,7 @@ def test_the_quotient_is_the_dense_product(case):
     found = np.zeros((5, 5))
     found[blocks.rows(), blocks.indices] = blocks.data
     members = np.eye(5)[labels]
-    np.testing.assert_allclose(found, members.T @ dense_adjacency(case[0], symmetric=True) @ members)
+    np.testing.assert_allclose(
+        found, members.T @ dense_adjacency(case[0], symmetric=True) @ members
+    )
     assert blocks.data.size == np.count_nonzero(found)

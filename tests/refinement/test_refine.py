@@ -69,7 +69,6 @@ def test_thorough_is_never_worse_than_default(options, case):
     default = igs.refine(graph, start, **options)
     thorough = igs.refine(graph, start, effort="thorough", threads=1, **options)
     assert_improved(graph, start, thorough, objective)
-    assert thorough.history[: len(default.history)] == default.history or "keep_k" in options
     reached = goodness(graph, thorough.labels, objective)
     assert reached >= goodness(graph, default.labels, objective) - 1e-8
     assert thorough.k == default.k or "keep_k" in options
