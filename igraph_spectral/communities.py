@@ -20,10 +20,8 @@ from .spectral.labelling import Reading, label_vertices, warn_if_grouped
 from .spectral.methods import self_weighted_mean
 
 _LIGHT_TAU = 0.125  # Of the automatic τ.
-_LIGHT_READINGS = {
-    "light tau": Reading("unit"),
-    "light tau, extra vector": Reading("unit", spare=1, power=1),
-}
+_HEAVY_TAILED = 4  # The weight-weighted mean of the weights, over their plain mean.
+_READINGS = {"": Reading("unit"), ", extra vector": Reading("unit", spare=1, power=1)}
 _POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning" (Kass and Raftery).
 
 
@@ -45,10 +43,11 @@ def find_communities(
 ) -> Partition:
     """Find k communities by trying several embeddings, and refining the best.
 
-    The candidates are the default spectral clustering and two from a lightly regularized
-    embedding, with and without vector k + 1. They are judged by the likelihood of a
-    degree-corrected block model with one rate inside clusters and one between. The winner is
-    refined under that model, unless the gain is too small to tell from noise.
+    The candidates are the default spectral clustering and two from a second embedding, with and
+    without vector k + 1. That one is lightly regularized or, if the weights are heavy-tailed, made
+    from their logarithms. All are judged by the likelihood of a degree-corrected block model with
+    one rate inside clusters and one between. The winner is refined under that model, unless the
+    gain is too small to tell from noise.
 
     Parameters
     ----------
@@ -85,18 +84,30 @@ def find_communities(
 
 
 def _candidates(network: Network, k: int, run: Run) -> Iterator[_Candidate]:
-    """Full regularization withstands dangling trees; less of it sees finer structure."""
+    """Yield the default clustering, then each reading of a second embedding."""
     usual = embed_network(network, k, "regularized", "auto", None, run)
     labels = label_vertices(usual.spectrum, k, usual.tau, Reading("unit"), run)
     rates = _fit(network, labels)
     yield _Candidate("regularized", labels, rates, usual)
     if k == network.n or not rates.between:  # There is no choice, or nothing is cut.
         return
-    light = embed_network(network, k + 1, "regularized", _LIGHT_TAU * usual.tau, None, run)
-    for name, reading in _LIGHT_READINGS.items():
-        labels = label_vertices(light.spectrum, k, light.tau, reading, run)
+    name, second = _second_embedding(network, k + 1, usual.tau, run)
+    for suffix, reading in _READINGS.items():
+        labels = label_vertices(second.spectrum, k, second.tau, reading, run)
         if _has_clusters(labels, k):
-            yield _Candidate(name, labels, _fit(network, labels), light)
+            yield _Candidate(name + suffix, labels, _fit(network, labels), second)
+
+
+def _second_embedding(network: Network, count: int, tau: float, run: Run) -> tuple[str, Embedding]:
+    """Damp weights whose heaviest would take the vectors. Otherwise, look for finer structure."""
+    weights = network.symmetric.data
+    if self_weighted_mean(weights) <= _HEAVY_TAILED * weights.mean():
+        return "light tau", embed_network(
+            network, count, "regularized", _LIGHT_TAU * tau, None, run
+        )
+    logarithms = np.log1p(np.clip(weights / np.median(weights), 1e-100, 1e100))
+    damped = MatrixNetwork(network.symmetric._replace(data=logarithms), directed=False)
+    return "damped weights", embed_network(damped, count, "regularized", "auto", None, run)
 
 
 def _refined(network: Network, start: _Candidate, k: int, run: Run) -> _Candidate:

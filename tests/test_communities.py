@@ -49,3 +49,11 @@ def test_direction_is_ignored():
     directed = igs.find_communities(graph.as_directed("acyclic"), 3)
     np.testing.assert_array_equal(directed.labels, igs.find_communities(graph, 3).labels)
     assert directed.graph.is_directed()
+
+
+def test_heavy_tailed_weights_do_not_hide_the_blocks():
+    graph = igs.planted_partition(10_000, 10, mixing=0.35)
+    weights = np.floor(1 + np.random.default_rng(0).pareto(1.1, graph.ecount()))
+    partition = igs.find_communities(graph, 10, weights=weights)
+    assert "damped weights" in partition.method
+    assert ari(graph.vs["block"], partition) > 0.5

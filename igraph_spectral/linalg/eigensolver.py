@@ -21,6 +21,7 @@ from .subspace import Subspace
 
 MAX_PRODUCTS = 30_000
 _DENSE_ROWS = 160
+_TIED = 0.05  # A gap this small beside the spread of the block need not be resolved.
 _FREE_ACCURACY = 2e-6
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
 
@@ -47,11 +48,17 @@ class Eigenpairs(NamedTuple):
 
 
 def relative_to_gap(share: float) -> Tolerance:
-    """Ask for residuals that are small beside the drop from the wanted values to the rest.
+    """Ask for residuals that are small beside the drop from the wanted values to the next few.
 
     What is left of other eigenvectors is then either slight or of nearly the same eigenvalue.
     """
-    return lambda values, count: share * (values[count // 2] - values[-1])
+
+    def tolerance(values: Floats, count: int) -> float:
+        drops = values[count // 2] - values
+        nearby = drops[min(count + max(1, count // 2), values.size - 1)]
+        return share * max(nearby, _TIED * drops[-1])
+
+    return tolerance
 
 
 def relative_to_values(share: float) -> Tolerance:

@@ -87,3 +87,11 @@ def test_eigenvector_cuts_list_the_leading_values_of_a_disconnected_graph(karate
     graph = karate + ig.Graph.Full(5) + ig.Graph.Ring(8, circular=False)
     expected = np.linalg.eigvalsh(dense_adjacency(graph))[::-1][1:4]
     np.testing.assert_allclose(igs.eigenvector_cuts(graph, 4)["eigenvalue"], expected)
+
+
+@pytest.mark.parametrize(("n", "noise"), [(2000, 0.1), (20_000, 0.075)])
+@pytest.mark.parametrize("seed", range(4))
+def test_default_tolerance_gives_the_clusters_of_exact_vectors(n, noise, seed):
+    graph = igs.knn_graph(make_moons(n, noise=noise, random_state=seed)[0])
+    exact = igs.embed(graph, 2, tol=1e-7).cluster()
+    assert ari(exact.labels, igs.spectral_clustering(graph, 2)) > 0.95
