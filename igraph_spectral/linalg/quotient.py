@@ -8,6 +8,8 @@ from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import Function, inline, kernel
 from .csr import Csr
 
+Index = int | np.uint32  # Unsigned, it spares numba the test for a negative index.
+
 
 def uncounted_kernel(function: Function) -> Function:
     """Compile a kernel that allocates nothing, without numba's reference counting.
@@ -33,7 +35,7 @@ def new_tally(count: int) -> Tally:
 
 @inline
 def tally_row(
-    matrix: Csr, row: int, labels: Indices, tally: Tally, listed: int
+    matrix: Csr, row: Index, labels: Indices, tally: Tally, listed: int
 ) -> tuple[int, float]:
     """Add a row's entries, but for the diagonal, to the sums of their columns' labels.
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import quotient
+from ..linalg.quotient import Index, quotient
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import inline
 from .ledger import Visit
-from .level import Level
+from .level import Level, sum_by_label
 
 _LOG_FLOOR_ERROR = 0.06
 _TINY = np.finfo(float).tiny
@@ -24,9 +24,9 @@ class SbmLedger(NamedTuple):
     @classmethod
     def open(cls, level: Level, labels: Indices, count: int) -> "SbmLedger":
         """Sum the level by cluster."""
-        return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.size, count))
+        return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.size, count))
 
-    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
         """Return the change in the cluster's row; its size enters the density of every block."""
         before = self.sizes[cluster]
         after = before + visit.size
@@ -41,7 +41,7 @@ class SbmLedger(NamedTuple):
                 total += _bernoulli(edges + added, after * size) - _bernoulli(edges, before * size)
         return total
 
-    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
         """Add or remove the vertex."""
         _update_blocks(self.blocks, visit, cluster, sign)
         self.sizes[cluster] += sign * visit.size
@@ -60,9 +60,9 @@ class DcsbmLedger(NamedTuple):
     @classmethod
     def open(cls, level: Level, labels: Indices, count: int) -> "DcsbmLedger":
         """Sum the level by cluster."""
-        return cls(_dense_blocks(level, labels, count), np.bincount(labels, level.strength, count))
+        return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.strength, count))
 
-    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
         """Return the change in the blocks that the vertex has edges in, and in the volume."""
         inside = 2 * visit.links.sums[cluster] + visit.loop
         if bar > -math.inf and _gain_ceiling(self, visit, cluster, inside) <= bar:
@@ -74,7 +74,7 @@ class DcsbmLedger(NamedTuple):
                 total += _growth(self.blocks[cluster, other], visit.links.sums[other])
         return total - _growth(self.volumes[cluster], visit.strength)
 
-    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
         """Add or remove the vertex."""
         _update_blocks(self.blocks, visit, cluster, sign)
         self.volumes[cluster] += sign * visit.strength
@@ -92,7 +92,7 @@ def _dense_blocks(level: Level, labels: Indices, count: int) -> Floats:
 
 
 @inline
-def _update_blocks(blocks: Floats, visit: Visit, cluster: int, sign: float) -> None:
+def _update_blocks(blocks: Floats, visit: Visit, cluster: Index, sign: float) -> None:
     blocks[cluster, cluster] += sign * visit.loop
     for index in range(visit.linked):
         other = np.uint32(visit.links.labels[index])
@@ -101,7 +101,7 @@ def _update_blocks(blocks: Floats, visit: Visit, cluster: int, sign: float) -> N
 
 
 @inline
-def _gain_ceiling(ledger: DcsbmLedger, visit: Visit, cluster: int, inside: float) -> float:
+def _gain_ceiling(ledger: DcsbmLedger, visit: Visit, cluster: Index, inside: float) -> float:
     """Bound the gain without a logarithm, which rules out most clusters many times faster."""
     total = _growth_ceiling(ledger.blocks[cluster, cluster], inside) / 2
     for index in range(visit.linked):

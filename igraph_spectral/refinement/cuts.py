@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import quotient
+from ..linalg.quotient import Index, quotient
 from ..runtime.arrays import Floats, Indices
 from .ledger import Visit
-from .level import Level
+from .level import Level, sum_by_label
 
 _ROUNDING = 1e-14
 
@@ -22,15 +22,15 @@ class ModularityLedger(NamedTuple):
     def open(cls, level: Level, labels: Indices, count: int) -> "ModularityLedger":
         """Sum the level by cluster."""
         return cls(
-            np.bincount(labels, level.sent, count), np.bincount(labels, level.received, count)
+            sum_by_label(labels, level.sent, count), sum_by_label(labels, level.received, count)
         )
 
-    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
         """Return the weight to the cluster, less what the null model expects."""
         expected = visit.sent * self.received[cluster] + visit.received * self.sent[cluster]
         return visit.links.sums[cluster] - expected
 
-    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
         """Add or remove the vertex."""
         self.sent[cluster] += sign * visit.sent
         self.received[cluster] += sign * visit.received
@@ -52,10 +52,10 @@ class NcutLedger(NamedTuple):
         """Sum the level by cluster."""
         blocks = quotient(level.matrix, labels, count)
         cuts = blocks._replace(data=blocks.data * (blocks.rows() != blocks.indices)).row_sums()
-        volumes = np.bincount(labels, level.strength, count)
+        volumes = sum_by_label(labels, level.strength, count)
         return cls(cuts, volumes, volumes.sum() / 2)
 
-    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
         """Return cut / volume without the vertex, less that with it."""
         if visit.strength == 0:
             return 0.0
@@ -65,7 +65,7 @@ class NcutLedger(NamedTuple):
         ratio = self.cuts[cluster] / volume if volume > _ROUNDING * visit.strength else 0.0
         return self.total * (ratio * visit.strength - added) / (volume + visit.strength)
 
-    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
         """Add or remove the vertex."""
         self.cuts[cluster] += sign * (visit.strength - visit.loop - 2 * visit.links.sums[cluster])
         self.volumes[cluster] += sign * visit.strength

@@ -59,7 +59,7 @@ class Engine:
     def move_vertices(
         self, level: Level, labels: Indices, slack: float = _SLACK
     ) -> tuple[Indices, float]:
-        """Move the level's own vertices until none gains. A `slack` that ends in a loss is undone."""
+        """Move the level's own vertices until none gains; start again if `slack` ends in a loss."""
         start, (labels, count) = labels, renumber(labels)
         if self.k is None:
             count = level.n

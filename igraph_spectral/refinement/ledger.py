@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from numba.extending import overload
 
-from ..linalg.quotient import Tally
+from ..linalg.quotient import Index, Tally
 from ..runtime.compilation import Function
 
 
@@ -28,13 +28,13 @@ class Visit(NamedTuple):
 class Ledger(Protocol):
     """The sums that one objective keeps."""
 
-    def gain(self, visit: Visit, cluster: int, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
         """Return what putting the vertex into `cluster` adds, up to a term the same for all.
 
         A gain that is sure not to pass `bar` need not be computed, and may be given as `bar`.
         """
 
-    def update(self, visit: Visit, cluster: int, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
         """Put the vertex into `cluster` (`sign` 1), or take it out (`sign` −1)."""
 
     def steps(self, visit: Visit) -> int:
@@ -43,7 +43,7 @@ class Ledger(Protocol):
 
 def _by_ledger_type(function: Function) -> Function:
     """Let kernels call `function`, as the method of that name in its first argument's class."""
-    options = {"forceinline": True, "error_model": "numpy", "_nrt": False}
+    options: Any = {"forceinline": True, "error_model": "numpy", "_nrt": False}
 
     @overload(function, jit_options=options, strict=False)
     def _choose(ledger: Any, *_: Any) -> Any:
@@ -53,13 +53,13 @@ def _by_ledger_type(function: Function) -> Function:
 
 
 @_by_ledger_type
-def gain(ledger: Ledger, visit: Visit, cluster: int, bar: float) -> float:
+def gain(ledger: Ledger, visit: Visit, cluster: Index, bar: float) -> float:
     """Call `Ledger.gain`."""
     return ledger.gain(visit, cluster, bar)
 
 
 @_by_ledger_type
-def update(ledger: Ledger, visit: Visit, cluster: int, sign: float) -> None:
+def update(ledger: Ledger, visit: Visit, cluster: Index, sign: float) -> None:
     """Call `Ledger.update`."""
     ledger.update(visit, cluster, sign)
 

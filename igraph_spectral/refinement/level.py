@@ -37,7 +37,7 @@ class Level(NamedTuple):
 
     def merged(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
-        sums = (np.bincount(groups, quantity, count) for quantity in self[1:])
+        sums = (sum_by_label(groups, quantity, count) for quantity in self[1:])
         return Level(quotient(self.matrix, groups, count), *sums)
 
     def modularity(self, labels: Indices) -> float:
@@ -52,7 +52,7 @@ class Level(NamedTuple):
         length = 1 + self.n // _SHUFFLED_RUNS
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)
-        order = (starts[:, None] + np.arange(length, dtype=np.int32)).ravel()
+        order: np.ndarray = (starts[:, None] + np.arange(length, dtype=np.int32)).ravel()
         return order[order < self.n]
 
 
@@ -72,6 +72,11 @@ def _close_gaps(labels: Indices, numbers: Indices) -> int:
     for vertex in range(labels.size):
         labels[vertex] = numbers[np.uint32(labels[vertex])]
     return count
+
+
+def sum_by_label(labels: Indices, values: Floats, count: int) -> Floats:
+    """Return the sum of the values that bear each label."""
+    return np.asarray(np.bincount(labels, values, count), np.float64)
 
 
 def labels_of_groups(labels: Indices, groups: Indices, count: int) -> Indices:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Tally, new_tally, tally_row, uncounted_kernel
+from ..linalg.quotient import Index, Tally, new_tally, tally_row, uncounted_kernel
 from ..runtime.arrays import Indices, Mask, Offsets
 from ..runtime.compilation import inline
 from .ledger import Ledger, Visit, gain, steps, update
@@ -90,7 +90,7 @@ def _drain(
 
 
 @inline
-def start_visit(level: Level, vertex: int, labels: Indices, links: Tally) -> Visit:
+def start_visit(level: Level, vertex: Index, labels: Indices, links: Tally) -> Visit:
     """Sum the edges of a vertex by the label at their other end."""
     linked, loop = tally_row(level.matrix, vertex, labels, links, 0)
     sent, received = level.sent[vertex], level.received[vertex]
@@ -106,8 +106,8 @@ def end_visit(visit: Visit) -> None:
 
 @inline
 def _best_cluster(
-    ledger: Ledger, visit: Visit, source: int, slack: float, rules: Rules, clusters: _Clusters
-) -> tuple[int, float, int]:
+    ledger: Ledger, visit: Visit, source: Index, slack: float, rules: Rules, clusters: _Clusters
+) -> tuple[Index, float, int]:
     """Return the best cluster, its gain over staying, and the number of clusters tried."""
     candidates = rules.open_clusters if rules.try_all else visit.linked
     height = clusters.vacant[-1]
@@ -126,7 +126,7 @@ def _best_cluster(
 
 
 @inline
-def _relabel(clusters: _Clusters, vertex: int, source: int, target: int) -> None:
+def _relabel(clusters: _Clusters, vertex: Index, source: Index, target: Index) -> None:
     labels, sizes, vacant = clusters
     labels[vertex] = target
     if sizes[target] == 0:
@@ -139,7 +139,7 @@ def _relabel(clusters: _Clusters, vertex: int, source: int, target: int) -> None
 
 
 @inline
-def _pop(queue: _Queue) -> int:
+def _pop(queue: _Queue) -> Index:
     head = queue.span[0]
     vertex = np.uint32(queue.ring[head])
     queue.span[0] = head + 1 if head + 1 < queue.ring.size else 0
@@ -150,7 +150,7 @@ def _pop(queue: _Queue) -> int:
 
 
 @inline
-def _push(queue: _Queue, vertex: int, wanted: bool) -> None:
+def _push(queue: _Queue, vertex: Index, wanted: bool) -> None:
     """Write the vertex to the free slot, and keep it if wanted: that spares a branch."""
     ring, tail = queue.ring, queue.span[0] + queue.span[1]
     ring[np.uint64(tail if tail < ring.size else tail - ring.size)] = vertex
@@ -160,7 +160,7 @@ def _push(queue: _Queue, vertex: int, wanted: bool) -> None:
 
 
 @inline
-def _queue_neighbours(queue: _Queue, level: Level, vertex: int, labels: Indices) -> None:
+def _queue_neighbours(queue: _Queue, level: Level, vertex: Index, labels: Indices) -> None:
     matrix = level.matrix  # The ring has a free slot, as `vertex` is not waiting.
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         other = np.uint32(matrix.indices[entry])

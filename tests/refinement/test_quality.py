@@ -42,7 +42,10 @@ def test_ncut_ends_below_scikit_learn(name, k):
 
 @pytest.mark.parametrize("objective", ["modularity", "ncut", "dcsbm"])
 def test_recovers_planted_blocks_from_noisy_labels(objective):
-    graph = igs.planted_partition(3000, 6, mean_degree=20, mixing=0.2, seed=1)
+    # Connected, since a cluster of one isolated vertex has a normalized cut of 0.
+    graph = igs.largest_component(
+        igs.planted_partition(3000, 6, mean_degree=20, mixing=0.2, seed=1)
+    )
     truth, rng = np.array(graph.vs["block"]), np.random.default_rng(0)
-    noisy = np.where(rng.random(3000) < 0.5, rng.integers(6, size=3000), truth)
+    noisy = np.where(rng.random(truth.size) < 0.5, rng.integers(6, size=truth.size), truth)
     assert adjusted_rand_score(truth, igs.refine(graph, noisy, objective=objective).labels) > 0.97
