@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..linalg.quotient import Index, quotient
 from ..runtime.arrays import Floats, Indices
 from .ledger import Visit
