@@ -91,20 +91,21 @@ def _candidates(network: Network, k: int, run: Run) -> Iterator[_Candidate]:
     yield _Candidate("regularized", labels, rates, usual)
     if k == network.n or not rates.between:  # There is no choice, or nothing is cut.
         return
-    name, second = _second_embedding(network, k + 1, usual.tau, run)
+    name, second = _second_embedding(network, k + 1, run)
     for suffix, reading in _READINGS.items():
         labels = label_vertices(second.spectrum, k, second.tau, reading, run)
         if _has_clusters(labels, k):
             yield _Candidate(name + suffix, labels, _fit(network, labels), second)
 
 
-def _second_embedding(network: Network, count: int, tau: float, run: Run) -> tuple[str, Embedding]:
+def _second_embedding(network: Network, count: int, run: Run) -> tuple[str, Embedding]:
     """Damp weights whose heaviest would take the vectors. Otherwise, look for finer structure."""
     weights = network.symmetric.data
     if self_weighted_mean(weights) <= _HEAVY_TAILED * weights.mean():
-        return "light tau", embed_network(
-            network, count, "regularized", _LIGHT_TAU * tau, None, run
+        light = embed_network(
+            network, count, "regularized", "auto", None, run, tau_share=_LIGHT_TAU
         )
+        return "light tau", light
     logarithms = np.log1p(np.clip(weights / np.median(weights), 1e-100, 1e100))
     damped = MatrixNetwork(network.symmetric._replace(data=logarithms), directed=False)
     return "damped weights", embed_network(damped, count, "regularized", "auto", None, run)

@@ -12,8 +12,11 @@ from .graphs.matrices import checked_rows
 from .graphs.neighbours import PointCloud
 from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
+from .linalg.components import find_components
+from .partition import UNASSIGNED, Partition
 from .refinement.refine import refine
 from .runtime.arguments import check_choice, check_integer
+from .runtime.arrays import Floats, Offsets
 from .runtime.run import start_run
 from .spectral.clustering import spectral_clustering
 from .spectral.regularization import Tau
@@ -29,7 +32,8 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
     n_clusters : int or None, default 8
         None estimates it, for a graph or precomputed matrix only.
     affinity : {"nearest_neighbors", "epsilon", "precomputed"}, default "nearest_neighbors"
-        How the rows of X become a graph. An ``igraph.Graph`` is always taken as it is.
+        How the rows of X become a graph. An ``igraph.Graph`` is always taken as it is. Where
+        repeated points break the neighbour graph apart, each distinct point is clustered once.
     n_neighbors, epsilon, metric, kernel
         As in `knn_graph` and `epsilon_graph`.
     method, tau, scaling, assign, threads
@@ -88,7 +92,24 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = int(seed.randint(2**31 - 1))
-        network = self._network(X)
+        network, points = self._network(X)
+        distinct = _distinct_points(network, points, k or 1)
+        if distinct is None:
+            partition = self._cluster(network, k, seed)
+        else:
+            found = self._cluster(self._join(distinct[0]), k, seed)
+            labels = _with_noise(found)[distinct[1]]
+            partition = Partition(network, labels, method=found.method)
+        self.partition_, self.labels_ = partition, _with_noise(partition)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.affinity == "precomputed"
+        return tags
+
+    def _cluster(self, network: Network, k: int | None, seed: int | None) -> Partition:
         partition = spectral_clustering(
             network,
             k,
@@ -99,40 +120,49 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             seed=seed,
             threads=self.threads,
         )
-        if self.refine is not None:
-            partition = refine(
-                network, partition, objective=self.refine, seed=seed, threads=self.threads
-            )
-        self.partition_ = partition
-        self.labels_ = np.where(partition.labels == partition.k, -1, partition.labels)
-        return self
+        if self.refine is None:
+            return partition
+        return refine(network, partition, objective=self.refine, seed=seed, threads=self.threads)
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.pairwise = self.affinity == "precomputed"
-        return tags
-
-    def _network(self, X: Any) -> Network:
+    def _network(self, X: Any) -> tuple[Network, Any]:
+        """Return the graph of X, and the points if they were joined to their nearest."""
         check_choice("affinity", self.affinity, _AFFINITIES)
         if isinstance(X, ig.Graph):
-            return as_network(X)
+            return as_network(X), None
         X = checked_rows(X, "X") if sp.issparse(X) else X
         # Our own checks name the row or edge that is not finite.
         rows = validate_data(
             self, X, accept_sparse=True, ensure_all_finite=False, ensure_min_samples=2
         )
         if self.affinity == "precomputed":
-            return as_network(rows if sp.issparse(rows) else sp.csr_array(rows))
+            return as_network(rows if sp.issparse(rows) else sp.csr_array(rows)), None
         if self.n_clusters is None:
             raise ValueError(
                 "n_clusters is needed for points: their spectrum has no gap to count by"
             )
+        return self._join(rows), rows if self.affinity == "nearest_neighbors" else None
+
+    def _join(self, points: Any) -> Network:
         with start_run(threads=self.threads) as run:
-            cloud = PointCloud(rows, self.metric, run)
+            cloud = PointCloud(points, self.metric, run)
             if self.affinity == "epsilon":
                 edges = epsilon_edges(cloud, resolve_epsilon(cloud, self.epsilon), self.kernel)
             else:
                 count = min(check_integer("n_neighbors", self.n_neighbors, 1), cloud.n - 1)
                 edges = knn_edges(cloud, count, False, self.kernel)
         return undirected_network(cloud.n, edges)
+
+
+def _distinct_points(network: Network, points: Any, k: int) -> tuple[Floats, Offsets] | None:
+    """Return the distinct points and each point's copy, if copies may have shattered the graph.
+
+    The neighbours of a point that is repeated often enough are all its own copies.
+    """
+    if not isinstance(points, np.ndarray) or find_components(network.symmetric).sizes.size <= k:
+        return None
+    distinct, copies = np.unique(points, axis=0, return_inverse=True)
+    return (distinct, copies.ravel()) if k < len(distinct) < len(points) else None
+
+
+def _with_noise(partition: Partition) -> Offsets:
+    return np.where(partition.labels == partition.k, UNASSIGNED, partition.labels)

@@ -75,6 +75,9 @@ class Partition(ig.VertexClustering):
         self.embedding = embedding
         self.history = list(history)
 
+    # igraph's own would call our constructor with its arguments.
+    FromAttribute = ig.VertexClustering.FromAttribute
+
     @property
     def _graph(self) -> ig.Graph:
         return self._network.graph

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from sklearn.datasets import make_moons
+from sklearn.datasets import make_blobs, make_moons
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -42,3 +42,13 @@ def test_refine_polishes_the_clusters(karate):
 def test_points_need_a_number_of_clusters():
     with pytest.raises(ValueError, match="n_clusters is needed for points"):
         igs.SpectralCommunities(None).fit(np.eye(20))
+
+
+def test_a_small_far_blob_is_a_cluster():
+    points, truth = make_blobs([1000, 30], centers=[(0, 0), (50, 0)], random_state=0)
+    assert ari(truth, igs.SpectralCommunities(2).fit_predict(points)) == 1
+
+
+def test_repeated_points_do_not_shatter_the_clusters():
+    points, truth = make_blobs(3000, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)
+    assert ari(truth, igs.SpectralCommunities(3).fit_predict(points.round())) > 0.99

@@ -38,6 +38,47 @@ def test_a_separate_edge_is_unassigned(karate, cluster):
     assert partition.unassigned.tolist() == [34, 35]
 
 
+@each_clusterer
+@pytest.mark.parametrize("scrap", [(0, 1), (0, 0)], ids=["pair", "loop"])
+def test_a_heavy_scrap_is_unassigned(karate, cluster, scrap):
+    graph = karate + ig.Graph([scrap])
+    graph.es["weight"] = [1] * 78 + [30]
+    partition = cluster(graph, 2)
+    assert_karate_is_split(partition)
+    assert partition.unassigned.tolist() == list(range(34, graph.vcount()))
+
+
+@each_clusterer
+def test_a_triangle_beside_an_even_graph_is_unassigned(cluster):
+    graph = igs.planted_partition(600, 3, mean_degree=40, mixing=0.2, degree_exponent=None)
+    partition = cluster(graph + ig.Graph.Full(3), 3)
+    assert partition.unassigned.tolist() == [600, 601, 602]
+    assert ari(graph.vs["block"], partition.labels[:600]) == 1
+
+
+@each_clusterer
+def test_a_small_clique_beside_a_random_graph_is_a_cluster(cluster):
+    graph = igs.planted_partition(1000, 1, degree_exponent=None) + ig.Graph.Full(25)
+    assert cluster(graph, 2).sizes() == [1000, 25]
+
+
+@each_clusterer
+def test_a_separate_edge_is_a_cluster_before_a_clique_is_split(cluster):
+    assert cluster(ig.Graph.Full(5) + ig.Graph.Full(2), 2).membership == [0] * 5 + [1] * 2
+
+
+def test_a_core_in_pieces_is_named_as_the_cause():
+    graph = ig.Graph.Full(5) * 3 + 1 + [(0, 15), (5, 15), (10, 15)]
+    with pytest.warns(UserWarning, match="the core has 3 components.*lower min_core"):
+        igs.spectral_clustering(graph, 2, min_core=4)
+
+
+def test_edges_of_weight_zero_deepen_no_core():
+    graph = ig.Graph.Ring(6) + [(0, 3), (1, 4), (2, 5)]  # noqa: RUF005
+    with pytest.raises(ValueError, match="the deepest core is 2"):
+        igs.spectral_clustering(graph, 2, min_core=3, weights=[1] * 6 + [0] * 3)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_a_separate_edge_is_unassigned_by_every_method(karate, method):
     partition = igs.spectral_clustering(karate + ig.Graph.Full(2), 2, method=method)

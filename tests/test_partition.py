@@ -51,3 +51,8 @@ def test_modularity_is_that_of_the_graph_as_it_was_clustered(karate):
     expected = karate.modularity(partition.membership)
     karate.delete_vertices(range(10))
     assert partition.modularity == pytest.approx(expected)
+
+
+def test_the_inherited_constructor_works(karate):
+    karate.vs["side"] = ["a", "b"] * 17
+    assert igs.Partition.FromAttribute(karate, "side").membership == [0, 1] * 17

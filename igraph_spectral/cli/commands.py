@@ -11,6 +11,7 @@ import igraph as ig
 
 import igraph_spectral as igs
 
+from ..runtime.arguments import check_choice
 from ..runtime.extras import import_extra
 from .messages import inform
 from .outputs import WRITERS, check_output, write_csv, write_partition
@@ -105,8 +106,13 @@ def _filtered(graph: ig.Graph, options: Namespace) -> ig.Graph:
 
 
 def _clustered(graph: ig.Graph, options: Namespace) -> "Partition":
+    from ..spectral.methods import METHODS
+
     run = {"seed": options.seed, "threads": options.threads}
-    if options.method != "find-communities":
+    if (
+        check_choice("--method", options.method, (*METHODS, "find-communities"))
+        != "find-communities"
+    ):
         return igs.spectral_clustering(
             graph, options.k, method=options.method, tau=options.tau, **run
         )

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING, TextIO
 import igraph as ig
 
 from ..runtime.files import check_destination, replacing
+from ..runtime.spreadsheets import inert
 
 if TYPE_CHECKING:
     from ..partition import Partition
 
 _COLUMNS = ("index", "name", "cluster")
-_FORMULA = re.compile(r"(?![-+]?\d+(?:\.\d+)?\Z)\s*[-+=@]")
 
 
 def check_output(path: str, suffixes: Iterable[str], inputs: Iterable[str | None]) -> None:
@@ -41,7 +40,7 @@ def write_csv(partition: "Partition", stream: TextIO) -> None:
     """Write one row per vertex; the cluster of an unassigned one is empty."""
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(_COLUMNS)
-    writer.writerows((index, _inert(name), cluster) for index, name, cluster in _rows(partition))
+    writer.writerows((index, inert(name), cluster) for index, name, cluster in _rows(partition))
 
 
 def _write_json(partition: "Partition", stream: TextIO) -> None:
@@ -80,9 +79,3 @@ def _rows(partition: "Partition") -> Iterator[tuple[int, str, int | None]]:
     filtered = "original_index" in vertices.attributes()
     indices = vertices["original_index"] if filtered else range(len(vertices))
     return zip(indices, vertices["name"], _clusters(partition), strict=True)
-
-
-def _inert(name: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    name = name.replace("\r", "\n")  # Some versions of csv let a bare one start a new row.
-    return f"'{name}" if _FORMULA.match(name) else name

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..runtime.files import check_destination
+from ..runtime.spreadsheets import inert
 from .fingerprint import KEY_LENGTH
 from .runs import measures
 
@@ -96,6 +97,5 @@ def _is_whole(cells: list[str]) -> bool:
 def _cell(value: object) -> object:
     """Keep text to one line, and keep a spreadsheet from taking it for a formula."""
     if isinstance(value, str):
-        text = " ".join(value.split())
-        return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+        return inert(" ".join(value.split()))
     return "" if isinstance(value, float) and math.isnan(value) else value

@@ -30,7 +30,11 @@ def canonical_copy(matrix: Any) -> Csr:
     )
     if not _is_sorted(copy.indptr, copy.indices):
         copy = from_entries(n, copy.rows(), copy.indices, copy.data, mirror=False)
-    check_weights(copy.data, lambda entry: f"edge ({copy.rows()[entry]}, {copy.indices[entry]})")
+    check_weights(
+        copy.data,
+        lambda entry: f"edge ({copy.rows()[entry]}, {copy.indices[entry]})",
+        "set such entries to 0 to drop them",
+    )
     if copy.data.all():
         return copy
     kept = copy.data > 0

@@ -13,6 +13,7 @@ from .matrices import checked_rows
 _QUERIES_PER_TASK = 2048
 # scikit-learn finds these as |x|² − 2x·y + |y|², which loses all precision far from the origin.
 _BY_PRODUCTS = ("euclidean", "l2", "minkowski", "sqeuclidean")
+_NEED_PARAMETERS = {"precomputed", "seuclidean", "mahalanobis"}
 
 
 class Pairs(NamedTuple):
@@ -30,7 +31,7 @@ class PointCloud:
         from sklearn.neighbors import VALID_METRICS, NearestNeighbors
         from threadpoolctl import ThreadpoolController
 
-        known = sorted(set(VALID_METRICS["brute"]) - {"precomputed"})
+        known = sorted(set(VALID_METRICS["brute"]) - _NEED_PARAMETERS)
         if metric not in known:
             raise ValueError(f"metric must be one of {known}; got {metric!r}")
         self.points, self.metric, self.run = _checked(points), metric, run
@@ -38,6 +39,8 @@ class PointCloud:
         if metric in _BY_PRODUCTS and not sp.issparse(self.points):
             self.points = self.points - self.points[self.n // 2]
         self._index = NearestNeighbors(n_neighbors=1, metric=metric).fit(self.points)
+        if metric == "correlation" and not sp.issparse(self.points):
+            _require_varying(self.points)
         self._openmp = ThreadpoolController().select(user_api="openmp")
 
     def nearest(self, count: int, rows: Offsets | None = None) -> tuple[Indices, Floats]:
@@ -97,3 +100,12 @@ def _checked(points: Any) -> Any:
             f"points has a NaN or infinite coordinate in row {bad[0]}; drop or fill it"
         )
     return array
+
+
+def _require_varying(points: Floats) -> None:
+    constant = np.flatnonzero(np.ptp(points, axis=1) == 0)
+    if constant.size:
+        raise ValueError(
+            f"row {constant[0]} of points is constant, so it has no correlation with another; "
+            "drop it, or choose another metric"
+        )

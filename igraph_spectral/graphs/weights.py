@@ -11,7 +11,8 @@ from ..runtime.arrays import Floats
 
 Weights = str | Sequence[float] | np.ndarray | None
 
-_REMEDY = "weights must be finite numbers of at least 0 (pass weights=None to ignore them)"
+_RULE = "weights must be finite numbers of at least 0"
+_REMEDY = "pass weights=None to ignore them"
 
 
 def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
@@ -42,14 +43,15 @@ def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
     return numbers
 
 
-def check_weights(weights: Floats, name_edge: Callable[[int], str]) -> None:
+def check_weights(weights: Floats, name_edge: Callable[[int], str], remedy: str = _REMEDY) -> None:
     """Refuse weights that are negative or not finite, naming the first such edge."""
     with np.errstate(over="ignore", invalid="ignore"):
         if weights.min(initial=0.0) >= 0 and np.isfinite(4 * weights.sum()):
             return
     bad = np.flatnonzero(~(np.isfinite(weights) & (weights >= 0)))
     if bad.size:
-        raise ValueError(f"{name_edge(int(bad[0]))} has weight {weights[bad[0]]}; {_REMEDY}")
+        edge = int(bad[0])
+        raise ValueError(f"{name_edge(edge)} has weight {weights[edge]}; {_RULE} ({remedy})")
     raise ValueError("the sum of the weights overflows; divide them all by a constant")
 
 
@@ -65,7 +67,8 @@ def _as_floats(values: list[Any] | np.ndarray, name_edge: Callable[[int], str]) 
         return np.frombuffer(array("d", values))  # Unlike NumPy, it takes neither text nor None.
     except (TypeError, OverflowError):
         edge = next(edge for edge, value in enumerate(values) if not _is_number(value))
-        raise ValueError(f"{name_edge(edge)} has weight {values[edge]!r}; {_REMEDY}") from None
+        cause = f"{name_edge(edge)} has weight {values[edge]!r}"
+        raise ValueError(f"{cause}; {_RULE} ({_REMEDY})") from None
 
 
 def _is_number(value: Any) -> bool:

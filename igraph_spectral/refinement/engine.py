@@ -9,7 +9,7 @@ from threading import Event
 import numpy as np
 
 from ..runtime.arrays import Indices
-from .groups import subcommunities
+from .groups import connected_pieces, subcommunities
 from .level import Level, labels_of_groups, renumber
 from .moves import TIE, Rules, move_vertices
 from .objectives import Objective
@@ -29,9 +29,7 @@ class Engine:
     """
 
     objective: Objective
-    k: (
-        int | None
-    )  # The clusters to keep, with label k for unassigned vertices; None for any number.
+    k: int | None  # The clusters to keep (label k is unassigned), or None for any number.
     rng: np.random.Generator
     cancelled: Event = field(default_factory=Event)  # Ctrl-C reaches only the main thread.
     work: int = 0
@@ -65,8 +63,8 @@ class Engine:
             count = level.n
             rules = Rules(count, keep_k=False, try_all=False, slack=slack)
         else:
-            affordable = level.n * self.k <= max(_FEW_CHOICES, self.objective.level.cost // 8)
-            rules = Rules(self.k, keep_k=True, try_all=affordable, slack=slack)
+            try_all = self._may_try_all(level, labels, self.k)
+            rules = Rules(self.k, keep_k=True, try_all=try_all, slack=slack)
         ledger = self.objective.open_ledger(level, labels, count)
         order = level.random_order(self.rng)
         gained = 0.0
@@ -115,6 +113,18 @@ class Engine:
             return labels, gained
         labels, gained_below = self.move_vertices(level, labels)
         return labels, gained + gained_above + gained_below
+
+    def _may_try_all(self, level: Level, labels: Indices, k: int) -> bool:
+        """Tell whether vertices may join clusters in which they have no neighbour.
+
+        Across components, that would raise modularity by pooling vertices that no path joins.
+        """
+        if level.n * k > max(_FEW_CHOICES, self.objective.level.cost // 8):
+            return False
+        if self.objective.is_likelihood:
+            return True
+        pieces = connected_pieces(level.matrix, labels < k)[0][labels < k]
+        return bool((pieces == pieces[:1]).all())
 
     def _spend(self, work: int) -> None:
         self.work += work + _CALL_WORK

@@ -59,6 +59,7 @@ class Objective:
     open_ledger: Callable[[Level, Indices, int], Ledger]
     score: Callable[[Indices], float]
     unit: float  # A score over this is a merit: higher is better, and weights have no scale.
+    is_likelihood: bool
 
     def merit(self, labels: Indices) -> float:
         """Return the score on a scale that all objectives and weights share."""
@@ -78,7 +79,7 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
         return definition.score(network, Grouping(labels, count, count), resolution)
 
     unit = total * scale if definition.is_likelihood else definition.sign
-    return Objective(level, total, definition.open_ledger, score, unit)
+    return Objective(level, total, definition.open_ledger, score, unit, definition.is_likelihood)
 
 
 def _finest_level(name: str, network: Network, resolution: float) -> tuple[Level, float]:

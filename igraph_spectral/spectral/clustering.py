@@ -88,5 +88,5 @@ def spectral_clustering(
         core_labels, labels = labels, np.full(network.n, UNASSIGNED)
         labels[core] = core_labels
         label_periphery(network.symmetric, labels)
-    warn_if_grouped(embedding.spectrum, k)
+    warn_if_grouped(embedding.spectrum, k, is_core=core is not None)
     return Partition(network, labels, method=method, embedding=embedding)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..graphs.network import Edges, GraphLike, Network, as_network, undirected_network
 from ..graphs.weights import Weights
+from ..linalg.components import find_components
 from ..partition import Partition
 from ..runtime.arrays import Floats, Mask
 from ..runtime.run import start_run
@@ -42,7 +43,8 @@ def co_cluster(
     ----------
     graph : igraph.Graph or sparse matrix
         In an undirected bipartite graph, one side sends and the other receives. The sender is
-        the side whose ``vs["type"]`` is false or, without that attribute, that of the first vertex.
+        the side whose ``vs["type"]`` is false or, without that attribute, that of each
+        component's first vertex.
     k : int
         The number of clusters in each partition.
     tau, weights, seed, threads, progress
@@ -86,19 +88,20 @@ def _double_cover(network: Network) -> Network:
     """Join sender i to receiver n + j: the eigenvectors then stack A's singular vectors."""
     matrix = network.adjacency
     arcs = Edges(matrix.rows(), matrix.indices + np.int32(network.n), matrix.data)
-    senders = None if network.directed else _first_side(network)
-    if senders is not None:
-        arcs = arcs.only(senders[arcs.sources])
+    if not network.directed:
+        arcs = arcs.only(_senders(network, arcs)[arcs.sources])
     return undirected_network(2 * network.n, arcs)
 
 
-def _first_side(network: Network) -> Mask | None:
-    """Mark one side of a bipartite graph. Return `None` for any other."""
+def _senders(network: Network, arcs: Edges) -> Mask:
+    """Mark one side of each bipartite component, and the whole of any other."""
     if "type" in network.vertex_attributes():
         types = network.graph.vs["type"]
         sender = False if False in types else types[0]
         first = np.array([kind == sender for kind in types])
         if (first[network.edges.sources] != first[network.edges.targets]).all():
             return first
-    is_bipartite, types = network.graph.is_bipartite(return_types=True)
-    return np.array(types) == types[0] if is_bipartite else None
+    # The two copies of a vertex are joined in the cover exactly if its component has an odd cycle.
+    components = find_components(undirected_network(2 * network.n, arcs).symmetric)
+    as_sender, as_receiver = np.split(components.spread(np.arange(components.sizes.size)), 2)
+    return as_sender <= as_receiver

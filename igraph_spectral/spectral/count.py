@@ -7,7 +7,7 @@ import numpy as np
 from ..graphs.matrices import to_scipy
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..linalg.components import find_components
+from ..linalg.components import Components, find_components
 from ..linalg.csr import Csr, from_entries
 from ..linalg.eigensolver import leading_eigenpairs
 from ..linalg.operators import Operator
@@ -15,6 +15,7 @@ from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Floats
 from ..runtime.run import Run, start_run
 from .methods import mean_excess_degree, normalized
+from .spectrum import major_components
 
 DEFAULT_MAX_K = 500
 _FIRST_COUNT = 12
@@ -51,7 +52,8 @@ def estimate_k(
     Returns
     -------
     int
-        1 where there is no structure.
+        1 where there is no structure, and at least the number of components that have a cycle and
+        are not fragments.
 
     Examples
     --------
@@ -68,30 +70,42 @@ def estimate_k(
 def count_clusters(
     network: Network, run: Run, method: str = "bethe_hessian", max_k: int | None = None
 ) -> int:
-    """Do the work of `estimate_k` within a run.
-
-    The Bethe Hessian has as many negative eigenvalues as the regularized matrix with τ = r² − 1
-    has above 1/r (Sylvester's law of inertia), and the latter is far better conditioned.
-    """
+    """Do the work of `estimate_k` within a run."""
     network.require_edges()
-    pattern = _loop_free_pattern(network.symmetric)
-    degree = pattern.row_sums()
-    r_squared = mean_excess_degree(degree) if degree.any() else 0.0
-    if r_squared <= 1 + 1e-9:  # Paths and cycles at most: nothing branches.
-        return 1
-    order = find_components(pattern).order
-    operator = Operator(normalized(pattern, degree, r_squared - 1), order[degree[order] > 0], run)
-    threshold, limit = (1 + 1e-9) / np.sqrt(r_squared), max_k or DEFAULT_MAX_K
-    values = _values_down_to(operator, threshold, limit + 1, method == "eigengap", run)
-    count = int((values > threshold).sum())
-    if method == "eigengap" and min(count, limit) > 2:
-        return 2 + int(np.argmax(-np.diff(values[1 : count + 1])))
+    pattern, limit = _loop_free_pattern(network.symmetric), max_k or DEFAULT_MAX_K
+    components = find_components(pattern)
+    count = _count_by_spectrum(pattern, components, method == "eigengap", limit, run)
+    # The spectrum overlooks a component that is much sparser than the others.
+    majors = major_components(network, components, count)
+    edges = components.reduce(np.add, np.diff(pattern.indptr)) // 2
+    count = max(count, int(np.count_nonzero((edges >= components.sizes)[majors])))
     if max_k is None and count > limit:
         warnings.warn(
             f"the graph has more than {limit} clusters by this count; pass k, or a higher max_k",
             stacklevel=2,
         )
-    return min(max(count, 1), limit)
+    return min(count, limit)
+
+
+def _count_by_spectrum(
+    pattern: Csr, components: Components, by_gap: bool, limit: int, run: Run
+) -> int:
+    """Count from 1 to `limit` + 1.
+
+    The Bethe Hessian has as many negative eigenvalues as the regularized matrix with τ = r² − 1
+    has above 1/r (Sylvester's law of inertia), and the latter is far better conditioned.
+    """
+    degree, order = pattern.row_sums(), components.order
+    r_squared = mean_excess_degree(degree) if degree.any() else 0.0
+    if r_squared <= 1 + 1e-9:  # Paths and cycles at most: nothing branches.
+        return 1
+    operator = Operator(normalized(pattern, degree, r_squared - 1), order[degree[order] > 0], run)
+    threshold = (1 + 1e-9) / np.sqrt(r_squared)
+    values = _values_down_to(operator, threshold, limit + 1, by_gap, run)
+    count = int((values > threshold).sum())
+    if by_gap and min(count, limit) > 2:
+        return 2 + int(np.argmax(-np.diff(values[1 : count + 1])))
+    return max(count, 1)
 
 
 def _values_down_to(

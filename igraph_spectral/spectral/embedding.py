@@ -227,17 +227,20 @@ def embed_network(
     scaling: str | None,
     run: Run,
     tolerance: Tolerance | None = None,
+    *,
     fair: bool = True,
+    tau_share: float = 1.0,
 ) -> Embedding:
     """Do the work of `embed` within a run. See `Spectrum` for `fair`."""
-    tau = method_tau(network, method, tau, run)
+    automatic = isinstance(tau, str) and tau == "auto"
+    tau = tau_share * method_tau(network, method, tau, run)
     entry = METHODS[method]
     scaling = entry.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
     tolerance = tolerance or relative_to_gap(
         _SETTLED_UNDER_RATIOS if scaling == "ratio" else _SETTLED
     )
     matrix = entry.matrix(network.symmetric, network.strength, tau)
-    spectrum = solve_spectrum(
-        network, matrix, k, int(entry.weighs_by_eigenvalue), tolerance, run, fair
-    )
+    guarded = fair and automatic and (entry.fixed_tau is None or tau > 0)
+    spare = int(entry.weighs_by_eigenvalue)
+    spectrum = solve_spectrum(network, matrix, k, spare, tolerance, run, fair=fair, guarded=guarded)
     return Embedding(k, method, tau, scaling, spectrum, run.seed, run.threads)

@@ -60,13 +60,15 @@ def label_vertices(
     return labels if among is None else np.where(among, labels, UNASSIGNED)
 
 
-def warn_if_grouped(spectrum: Spectrum, k: int) -> None:
+def warn_if_grouped(spectrum: Spectrum, k: int, *, is_core: bool = False) -> None:
     """Tell the caller of a public function that its clusters are unions of components."""
     count = major_components(spectrum.network, spectrum.components, k).size
     if count > k > 1:
+        subject = "core" if is_core else "graph"
+        remedy = "lower min_core" if is_core else "take largest_component(graph) to look inside one"
         warnings.warn(
-            f"the graph has {count} components that are not fragments, more than k={k}, so whole "
-            "components were grouped by size; raise k or take largest_component(graph)",
+            f"the {subject} has {count} components that are not fragments, more than k={k}, so "
+            f"whole components were grouped by size; {remedy}",
             stacklevel=3,
         )
 

@@ -10,12 +10,13 @@ from ..graphs.network import Network
 from ..linalg.components import Components, find_components
 from ..linalg.eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
 from ..linalg.operators import GraphMatrix, Operator
-from ..runtime.arrays import Indices, Mask, Offsets
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.run import Run
 
 _FRAGMENT_SHARE = 0.1  # Of an average cluster.
 _SMALLEST_COMMUNITY = 3
 _TIE = 1e-9
+_LAST = -1e300  # Below every eigenvalue, and safe in arithmetic.
 WHOLE = -1
 
 
@@ -44,6 +45,22 @@ class Spectrum:
     solved: dict[int, Piece]
     unit: float
     fair: bool = True
+    guarded: bool = False
+
+    def ceilings(self, majors: list[int]) -> Floats:
+        """Return, for each component, the highest value with which its vectors compete.
+
+        Isolated vertices get a vector only when k leaves no other choice. A light τ, or heavy
+        weights, would give one to any scrap. If `guarded`, a minor component no larger than the
+        mean degree counts for what it could reach without weights, and with τ at half that mean.
+        """
+        degrees = np.diff(self.network.symmetric.indptr)
+        highest, mean = self.components.reduce(np.maximum, degrees), degrees[degrees > 0].mean()
+        scraps = self.guarded & (self.components.sizes <= max(mean, 2))
+        ceilings = np.where(scraps, highest / (highest + mean / 2), np.inf)
+        ceilings[highest == 0] = _LAST
+        ceilings[majors] = np.inf
+        return ceilings
 
     def pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
         """Choose k + `spare` vectors: the first of each major component, then the leading ones."""
@@ -51,10 +68,10 @@ class Spectrum:
             shares = dict.fromkeys(self.solved, k + spare)
         else:
             majors = _entitled(self.network, self.components, k, self.fair)
-            shares = dict.fromkeys(majors, 1)
+            shares, ceilings = dict.fromkeys(majors, 1), self.ceilings(majors)
             others = [
-                (self.network.strength[vertices[0]] == 0, -value, rank, component)
-                for rank, (component, (vertices, pairs)) in enumerate(self.solved.items())
+                (-min(value, ceilings[component]), -value, rank, component)
+                for rank, (component, (_, pairs)) in enumerate(self.solved.items())
                 for value in np.round(pairs.values[shares.get(component, 0) :], 12).tolist()
             ]
             for *_, component in heapq.nsmallest(k + spare - len(majors), others):
@@ -102,36 +119,41 @@ def solve_spectrum(
     spare: int,
     tolerance: Tolerance,
     run: Run,
-    fair: bool = True,
+    *,
+    fair: bool,
+    guarded: bool,
 ) -> Spectrum:
     """Solve each component that may hold one of the k + `spare` chosen vectors.
 
     Components are solved apart, because their eigenvalues can tie and their vectors then mix.
     """
     components = find_components(network.symmetric)
+    solved: dict[int, Piece] = {}
+    spectrum = Spectrum(network, components, solved, matrix.unit, fair, guarded)
 
     def solve(vertices: Indices, count: int) -> Piece:
         operator, count = Operator(matrix, vertices, run), min(count, vertices.size)
         return Piece(vertices, leading_eigenpairs(operator, count, tolerance, run))
 
     if matrix.rank_one is not None and components.sizes.size > 1:
-        return Spectrum(
-            network, components, {WHOLE: solve(components.order, k + spare)}, matrix.unit
-        )
+        solved[WHOLE] = solve(components.order, k + spare)
+        return spectrum
 
     majors = _entitled(network, components, k, fair)
     free = k + spare - len(majors)
-    solved = {major: solve(components.vertices(major), 1 + free) for major in majors}
+    solved |= {major: solve(components.vertices(major), 1 + free) for major in majors}
     if free and len(majors) < components.sizes.size:
         leading = heapq.nlargest(
             free, (v for _, pairs in solved.values() for v in pairs.values[1:])
         )
-        for minor, bound in _minor_components(network, components, matrix, majors):
+        ceilings = spectrum.ceilings(majors)
+        for minor, bound in _minor_components(components, matrix, ceilings, majors):
             if len(leading) == free and bound <= leading[-1] + _TIE * abs(leading[-1]):
                 break
             solved[minor] = solve(components.vertices(minor), free)
-            leading = heapq.nlargest(free, [*leading, *solved[minor].pairs.values])
-    return Spectrum(network, components, solved, matrix.unit, fair)
+            values = np.minimum(solved[minor].pairs.values, ceilings[minor])
+            leading = heapq.nlargest(free, [*leading, *values])
+    return spectrum
 
 
 def _entitled(network: Network, components: Components, k: int, fair: bool) -> list[int]:
@@ -139,14 +161,11 @@ def _entitled(network: Network, components: Components, k: int, fair: bool) -> l
 
 
 def _minor_components(
-    network: Network, components: Components, matrix: GraphMatrix, majors: list[int]
+    components: Components, matrix: GraphMatrix, ceilings: Floats, majors: list[int]
 ) -> "zip[tuple[int, float]]":
-    """List the other components by a falling bound on their eigenvalues.
-
-    Isolated vertices come last: they get a vector only when k leaves no other choice.
-    """
-    bounds = components.reduce(np.maximum, matrix.diagonal + matrix.radius)
-    bounds[components.reduce(np.maximum, network.strength) == 0] = -np.inf
-    order = np.lexsort((-components.sizes, -np.round(bounds, 12)))
+    """List the other components by a falling bound on their eigenvalues."""
+    uncapped = np.round(components.reduce(np.maximum, matrix.diagonal + matrix.radius), 12)
+    bounds = np.minimum(uncapped, ceilings)
+    order = np.lexsort((-components.sizes, -uncapped, -bounds))
     order = order[~np.isin(order, majors)]
     return zip(order.tolist(), bounds[order].tolist(), strict=True)

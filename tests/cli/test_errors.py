@@ -30,7 +30,7 @@ FILES = {
         ("cluster karate.csv -k 35", 1, "34 vertices"),
         ("cluster karate.csv --core 5", 1, "--core 5: the 5-core is empty"),
         ("cluster karate.csv --truth club", 1, "--truth 'club' is not a vertex attribute"),
-        ("cluster karate.csv --method best", 1, "method must be one of"),
+        ("cluster karate.csv --method best", 1, "find-communities"),
         ("cluster karate.csv --method find-communities --tau 1", 1, "its own --tau"),
         ("cluster karate.csv -k 2 --any-k --objective ncut", 1, "--any-k needs --objective"),
         ("cluster karate.csv -o out.xlsx", 1, "must end in .csv or .json or .graphml"),

@@ -82,3 +82,8 @@ def test_an_epsilon_that_joins_everything_is_refused_with_the_edge_count():
     points = np.random.default_rng(0).random((100_000, 2))
     with pytest.raises(ValueError, match=r"about [45],\d{3},\d{3},\d{3} edges; the limit is"):
         igs.epsilon_graph(points, 10)
+
+
+def test_a_constant_point_has_no_correlation():
+    with pytest.raises(ValueError, match="row 1 of points is constant"):
+        igs.knn_graph([[1, 2], [3, 3], [2, 1]], 1, metric="correlation")

@@ -191,6 +191,7 @@ def test_options_settle_the_rest(read, text, options, edges):
         ("# Films directed by women", False),
         ("% asym unweighted", True),
         ("% sym unweighted", False),
+        ("# This is not a directed graph", False),
     ],
 )
 def test_direction_follows_the_comments_unless_given(read, comment, directed):

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
 
+import igraph_spectral as igs
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.quotient import new_tally, quotient
 from igraph_spectral.refinement.engine import Engine
@@ -73,8 +75,10 @@ def test_repeated_moves_end_where_no_single_move_gains(name, case):
         labels, gained = engine.move_vertices(objective.level, labels, slack=0.0)
     assert gained == 0
     reached = score(case[0], labels, name) / objective.unit
+    matrix = igs.adjacency(case[0], symmetric=True)
+    anywhere = objective.is_likelihood or connected_components(matrix)[0] == 1
     for vertex in np.flatnonzero(np.bincount(labels)[labels] > 1):
-        for target in range(count):
+        for target in range(count) if anywhere else labels[matrix[[vertex]].indices]:
             moved = np.where(np.arange(labels.size) == vertex, target, labels)
             assert score(case[0], moved, name) / objective.unit <= reached + 1e-8
 

@@ -42,3 +42,12 @@ def test_bipartite_graph_gives_its_two_sides(planted):
 def test_too_few_senders_is_an_error():
     with pytest.raises(ValueError, match="the 1 sending vertices"):
         igs.co_cluster(ig.Graph.Star(6, mode="out"), 2)
+
+
+def test_a_triangle_and_an_edge_of_weight_zero_leave_the_sides_alone(planted):
+    graph = ig.Graph.Biadjacency(planted[0].astype(int).tolist())
+    del graph.vs["type"]
+    graph = graph + ig.Graph.Full(3) + (0, 1)
+    result = igs.co_cluster(graph, 3, weights=[1] * (graph.ecount() - 1) + [0])
+    assert result.sending.unassigned.tolist() == list(range(600, 1203))
+    assert ari(planted[1], result.sending.labels[:600]) > 0.98

@@ -49,3 +49,15 @@ def test_eigengap_max_k_and_automatic_k():
 )
 def test_graphs_without_structure_count_one(graph):
     assert igs.estimate_k(graph) == 1
+
+
+@pytest.mark.parametrize(
+    ("graph", "count"),
+    [
+        (ig.Graph.Full(3) * 10, 10),
+        (ig.Graph.Full(30) + ig.Graph.Full(5) * 4, 5),
+        (ig.Graph.Full(30) + ig.Graph.Full(2) * 4, 1),
+    ],
+)
+def test_sparse_components_count_but_fragments_do_not(graph, count):
+    assert igs.estimate_k(graph) == count

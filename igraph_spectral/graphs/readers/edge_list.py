@@ -16,7 +16,7 @@ from .layout import SPACES, find_layout
 from .table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
-_DIRECTION = re.compile(r"(?i)\b(un|non-?|not )?directed\b(?! by)(\W+(?:false|no|0)\b)?")
+_DIRECTION = re.compile(r"(?i)\b(un|non-?|not (?:an? )?)?directed\b(?! by)(\W+(?:false|no|0)\b)?")
 _DECLARED_SIZES = (
     re.compile(r"(?i)nodes: *(?P<vertices>\d+)\s+edges: *(?P<edges>\d+)"),
     re.compile(r"(?m)^% *(?P<edges>\d+) +(?P<vertices>\d+) +\d+ *$"),
