@@ -3,6 +3,7 @@
 import pickle
 import random
 
+import igraph as ig
 import numpy as np
 import pytest
 from hypothesis import given
@@ -108,3 +109,9 @@ def test_inputs_and_global_generators_are_untouched(problem):
     igs.eigenvector_cuts(graph)
     igs.describe(igs.largest_component(igs.k_core(graph, 0)))
     assert state() == before
+
+
+def test_a_tie_is_broken_alike_at_every_scale():
+    for graph in (ig.Graph.Star(4), ig.Graph.Full(4), ig.Graph.Ring(8), ig.Graph.Full(7)):
+        doubled = igs.spectral_clustering(graph, 3, weights=[2] * graph.ecount())
+        assert doubled.membership == igs.spectral_clustering(graph, 3).membership

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import MAX_VERTICES, Csr, from_entries
+from ..linalg.csr import MAX_VERTICES, Csr, from_entries, is_sorted
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.memory import require_memory
@@ -28,7 +28,7 @@ def canonical_copy(matrix: Any) -> Csr:
         rows.indices[: rows.nnz].astype(np.int32),
         rows.data[: rows.nnz].astype(np.float64),
     )
-    if not _is_sorted(copy.indptr, copy.indices):
+    if not is_sorted(copy.indptr, copy.indices):
         copy = from_entries(n, copy.rows(), copy.indices, copy.data, mirror=False)
     check_weights(
         copy.data,
@@ -70,15 +70,6 @@ def checked_rows(matrix: Any, name: str) -> Any:
     except ValueError as error:
         raise ValueError(f"{name} is a malformed sparse matrix: {error}") from None
     return matrix.tocsr()
-
-
-@kernel
-def _is_sorted(indptr: Offsets, indices: Indices) -> bool:
-    for row in range(indptr.size - 1):
-        for entry in range(indptr[row] + 1, indptr[row + 1]):
-            if indices[entry] <= indices[entry - 1]:
-                return False
-    return True
 
 
 @inline

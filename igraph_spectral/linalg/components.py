@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Indices, Offsets
-from ..runtime.compilation import kernel
-from .csr import Csr
+from ..runtime.compilation import uncounted_kernel
+from .csr import Csr, prefetch_row
 
 
 class Components(NamedTuple):
@@ -45,7 +45,7 @@ def find_components(matrix: Csr) -> Components:
     return Components(order[:-1], bounds[: count + 1].copy())
 
 
-@kernel
+@uncounted_kernel
 def _search(
     indptr: Offsets, indices: Indices, unseen: np.ndarray, order: Indices, bounds: Offsets
 ) -> int:
@@ -56,6 +56,7 @@ def _search(
         head, unseen[root], order[tail] = tail, 0, root
         tail += 1
         while head < tail < n:
+            prefetch_row(indptr, indices, order, head, tail)
             vertex = order[head]
             head += 1
             for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
-from ..runtime.compilation import kernel
+from ..runtime.compilation import inline, kernel
+from .simd import prefetch_item
 
 MAX_VERTICES = 2**31 - 1
 _MOST_TASKS = 64
+_ROWS_AHEAD = 6
 
 
 class Csr(NamedTuple):
@@ -63,6 +65,9 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
     by_column = Csr(_offsets(n, columns, rows, mirror), np.empty(size, np.int32), np.empty(stored))
     _bucket(columns, rows, values, mirror, by_column.indptr[:-1].copy(), *by_column[1:])
 
+    if mirror and is_sorted(by_column.indptr, by_column.indices):  # As from a sorted edge list.
+        return by_column if stored else by_column._replace(data=np.ones(size))
+
     indptr = by_column.indptr if mirror else _offsets(n, rows, columns, mirror)
     indices = np.empty(size, np.int32)
     data = np.empty(size) if stored else np.ones(size)
@@ -77,6 +82,29 @@ def _offsets(n: int, keys: Indices, others: Indices, mirror: bool) -> Offsets:
     if mirror:
         _count(others, counts[1:])
     return np.cumsum(counts, out=counts)
+
+
+@kernel
+def is_sorted(indptr: Offsets, indices: Indices) -> bool:
+    """Tell whether the columns of each row rise, with none repeated."""
+    for row in range(indptr.size - 1):
+        for entry in range(indptr[row] + 1, indptr[row + 1]):
+            if indices[entry] <= indices[entry - 1]:
+                return False
+    return True
+
+
+@inline
+def prefetch_row(
+    indptr: Offsets, values: np.ndarray, queue: Indices, position: int, stop: int
+) -> None:
+    """Start fetching the values of a row that comes soon in `queue[position:stop]`."""
+    prefetch_item(indptr, queue[min(position + 2 * _ROWS_AHEAD, stop - 1)])
+    row = queue[min(position + _ROWS_AHEAD, stop - 1)]
+    if indptr[row] < indptr[row + 1]:
+        prefetch_item(values, indptr[row])
+        prefetch_item(values, (indptr[row] + indptr[row + 1]) // 2)
+        prefetch_item(values, indptr[row + 1] - 1)
 
 
 @kernel

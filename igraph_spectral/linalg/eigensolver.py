@@ -21,6 +21,7 @@ from .subspace import Subspace
 
 MAX_PRODUCTS = 30_000
 _DENSE_ROWS = 160
+_STALLED = 10  # Products per row, after which a dense decomposition is the quicker way on.
 _TIED = 0.05  # A gap this small beside the spread of the block need not be resolved.
 _FREE_ACCURACY = 2e-6
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
@@ -111,6 +112,8 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         errors = space.errors[:count]
         excess = errors / targets
         converged = bool(excess.max() <= 1) and space.is_orthonormal
+        if not converged and _STALLED * space.operator.n <= min(schedule.products, MAX_PRODUCTS):
+            return _solve_dense(space.operator, count)
         if schedule.products >= MAX_PRODUCTS:
             break
         if 0 < errors[excess > 1].max(initial=0) < single:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
-from ..runtime.compilation import kernel
+from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run, spans
-from .csr import Csr, entry_rows, row_spans
+from .csr import Csr, entry_rows, prefetch_row, row_spans
 from .product import SparseRows, Terms, multiply_rows
 from .simd import LINE_BYTES
 
@@ -19,14 +19,16 @@ _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
 
 @dataclass(frozen=True)
 class GraphMatrix:
-    """The matrix `unit` · (S A S + diag(`diagonal`) + u uᵀ), with S = diag(`scale`).
+    """The matrix `unit` · (c S A S + diag(`diagonal`) + u uᵀ).
 
     Attributes
     ----------
+    factor, scale
+        The number c, and the diagonal of S.
     guess : ndarray
         A vector x, positive wherever A has entries, that resembles the leading eigenvector.
     radius : ndarray
-        ((S A S + u uᵀ) x)ᵢ / xᵢ. By Gershgorin, each eigenvalue is this near to some diagonal[i].
+        ((c S A S + u uᵀ) x)ᵢ / xᵢ. By Gershgorin, each eigenvalue is this near some diagonal[i].
     rank_one : ndarray or None
         The vector u.
     unit : float
@@ -34,6 +36,7 @@ class GraphMatrix:
     """
 
     adjacency: Csr
+    factor: float
     scale: Floats
     diagonal: Floats
     guess: Floats
@@ -109,20 +112,22 @@ class Operator:
         np.cumsum(self._lengths, out=indptr[1:])
         entries = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], dtype)
         rows = SparseRows(indptr, *entries, self._diagonal.astype(dtype))
+        scaling = float(self._matrix.factor), self._matrix.scale
         self._run.map(
             lambda span: _copy_scaled(
-                *source, self._matrix.scale, vertices, position, rows, span.start, span.stop
+                *source, *scaling, vertices, position, rows, span.start, span.stop
             ),
             row_spans(indptr),
         )
         return rows
 
 
-@kernel
+@uncounted_kernel
 def _copy_scaled(
     indptr: Offsets,
     indices: Indices,
     data: Floats,
+    factor: float,
     scale: Floats,
     vertices: Indices,
     position: Indices,
@@ -132,9 +137,11 @@ def _copy_scaled(
 ) -> None:
     new_indptr, new_indices, values, _ = rows
     for row in range(start, stop):
+        prefetch_row(indptr, indices, vertices, row, stop)
+        prefetch_row(indptr, data, vertices, row, stop)
         vertex, slot = vertices[row], np.uint64(new_indptr[row])
         for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
             neighbour = np.uint32(indices[entry])
             new_indices[slot] = position[neighbour]
-            values[slot] = scale[vertex] * data[entry] * scale[neighbour]
+            values[slot] = scale[vertex] * (factor * data[entry]) * scale[neighbour]
             slot += np.uint64(1)

@@ -5,20 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
-from ..runtime.compilation import Function, inline, kernel
+from ..runtime.compilation import inline, uncounted_kernel
 from .csr import Csr
 
 Index = int | np.uint32  # Unsigned, it spares numba the test for a negative index.
-
-
-def uncounted_kernel(function: Function) -> Function:
-    """Compile a kernel that allocates nothing, without numba's reference counting.
-
-    Handing tuples of arrays to helpers otherwise costs atomic operations, and most of the time.
-    """
-    compiled = kernel(function)
-    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
-    return compiled
 
 
 class Tally(NamedTuple):

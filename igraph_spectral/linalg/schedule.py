@@ -1,5 +1,6 @@
 """Which filter each round of the eigensolver applies, and how much of it."""
 
+import math
 from functools import cached_property
 
 from ..runtime.arrays import Floats
@@ -19,7 +20,9 @@ class Schedule:
     def __init__(self, space: Subspace) -> None:
         self.products = 0
         self._space, self._operator = space, space.operator
-        self._degree, self._last_error = _FIRST_DEGREE, 0.0
+        # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
+        self._degree = max(_FIRST_DEGREE, round(2 * math.log10(space.operator.n)) - 4)
+        self._last_error = 0.0
         self._inverting, self._may_invert = False, space.operator.rank_one is None
 
     def begin(self) -> None:

@@ -51,10 +51,11 @@ class _VectorModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, pointee: Any) -> Any:
-    """Point at `block[row, column]`, the first three arguments of each intrinsic."""
+    """Point at the item that an intrinsic's first arguments name: an array, then its indices."""
     block_type = signature.args[0]
     block = context.make_array(block_type)(context, builder, arguments[0])
-    index = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in (1, 2)]
+    places = range(1, 1 + block_type.ndim)
+    index = [context.cast(builder, arguments[i], signature.args[i], types.intp) for i in places]
     element = cgutils.get_item_pointer(
         context, builder, block_type, block, index, boundscheck=context.enable_boundscheck
     )
@@ -92,18 +93,24 @@ def store(_: Any, block: Any, row: Any, column: Any, vector: Any) -> Any:
     return types.void(block, row, column, vector), generate
 
 
+def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    address = _address(context, builder, signature, arguments, ir.IntType(8))
+    flag = ir.IntType(32)
+    declared = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
+    builder.call(function, [address, flag(0), flag(3), flag(1)])  # read, keep, data
+
+
 @intrinsic
 def prefetch(_: Any, block: Any, row: Any, column: Any) -> Any:
     """Start fetching the cache line of `block[row, column]`."""
+    return types.void(block, row, column), _generate_prefetch
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, ir.IntType(8))
-        flag = ir.IntType(32)
-        declared = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(0), flag(3), flag(1)])  # read, keep, data
 
-    return types.void(block, row, column), generate
+@intrinsic
+def prefetch_item(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching the cache line of `array[index]`."""
+    return types.void(array, index), _generate_prefetch
 
 
 @intrinsic

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import uncounted_kernel
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
+from ..runtime.compilation import uncounted_kernel
 from .level import Level, renumber
 from .moves import TIE
 

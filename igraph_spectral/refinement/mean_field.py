@@ -51,7 +51,7 @@ def most_probable_labels(
 def _neighbour_sums(network: Network, vertices: Indices, factor: float, run: Run) -> Operator:
     """Return factor · A without its loops, which would only confirm a vertex in its belief."""
     ones, loops = np.ones(network.n), to_scipy(network.symmetric).diagonal()
-    matrix = GraphMatrix(network.symmetric, ones * np.sqrt(factor), -factor * loops, ones, ones)
+    matrix = GraphMatrix(network.symmetric, factor, ones, -factor * loops, ones, ones)
     return Operator(matrix, vertices, run)
 
 

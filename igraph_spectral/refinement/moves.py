@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Index, Tally, new_tally, tally_row, uncounted_kernel
+from ..linalg.quotient import Index, Tally, new_tally, tally_row
 from ..runtime.arrays import Indices, Mask, Offsets
-from ..runtime.compilation import inline
+from ..runtime.compilation import inline, uncounted_kernel
 from .ledger import Ledger, Visit, gain, steps, update
 from .level import Level
 

@@ -24,6 +24,16 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def uncounted_kernel(function: Function) -> Function:
+    """Compile a kernel that allocates nothing, without numba's reference counting.
+
+    Handing tuples of arrays to helpers otherwise costs atomic operations, and most of the time.
+    """
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
+
+
 def inline(function: Function) -> Function:
     """Compile a small helper into the kernels that call it."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

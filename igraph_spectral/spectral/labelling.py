@@ -89,7 +89,9 @@ def _points(piece: Piece, mass: Floats, n: int, reading: Reading, run: Run) -> R
     """Return the scaled rows in single precision, on a scale that k-means can square."""
     values, vectors = piece.pairs[:2]
     points = np.empty((len(vectors), values.size - (reading.scaling == "ratio")), np.float32)
-    emphasis = (np.abs(values / np.abs(values).max()) ** reading.power).astype(vectors.dtype)
+    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** reading.power).astype(
+        vectors.dtype
+    )
     mass = mass / mass.max()
 
     def fill(span: slice) -> None:

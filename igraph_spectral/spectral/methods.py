@@ -1,6 +1,7 @@
 """The table of spectral methods. Each is a matrix and a default scaling of the rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,19 @@ from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .regularization import Tau, resolve_tau
 
+_TINY = 1e-300
 _POWER_STEPS = 3
 
 
 def normalized(adjacency: Csr, strength: Floats, tau: float | Floats) -> GraphMatrix:
     """Return (D + τI)^-½ A (D + τI)^-½."""
-    root = np.sqrt(strength + tau)
+    mass = strength + tau
+    # Taken out before the root, the scale of the weights leaves no trace in the rounding.
+    factor = 1 / max(float(mass.max()), _TINY)
+    root = np.sqrt(np.maximum(mass * factor, _TINY * (mass > 0)))
     scale = _divide(np.ones(root.size), root)
-    return GraphMatrix(adjacency, scale, np.zeros(root.size), root, strength * scale * scale)
+    radius = strength * factor * scale * scale
+    return GraphMatrix(adjacency, factor, scale, np.zeros(root.size), root, radius)
 
 
 def perturbed(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
@@ -29,8 +35,8 @@ def perturbed(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
     matrix = normalized(adjacency, strength, tau)
     if tau == 0:
         return matrix
-    ones, outer = np.ones(adjacency.n), matrix.scale * np.sqrt(tau / adjacency.n)
-    return GraphMatrix(adjacency, matrix.scale, matrix.diagonal, matrix.guess, ones, outer)
+    outer = matrix.scale * np.sqrt(tau * matrix.factor / adjacency.n)
+    return replace(matrix, radius=np.ones(adjacency.n), rank_one=outer)
 
 
 def plain(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
@@ -102,8 +108,7 @@ def _uniformly_scaled(
         guess = np.sqrt(guess) * np.sqrt(matrix @ guess / largest)
         guess = np.maximum(guess / guess.max(), 1e-100)
     radius = factor * (matrix @ guess) / guess
-    scale = np.full(adjacency.n, np.sqrt(factor))
-    return GraphMatrix(adjacency, scale, diagonal, guess, radius, unit=unit)
+    return GraphMatrix(adjacency, factor, np.ones(adjacency.n), diagonal, guess, radius, unit=unit)
 
 
 def self_weighted_mean(values: Floats) -> float:

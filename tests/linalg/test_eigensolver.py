@@ -4,6 +4,7 @@ import pytest
 
 import igraph_spectral as igs
 from igraph_spectral.linalg import eigensolver
+from igraph_spectral.linalg.schedule import Schedule
 from tests.answers import dense_adjacency
 
 AWKWARD = {
@@ -55,3 +56,10 @@ def test_rounding_in_the_row_of_a_hub_does_not_stall_the_solver(n, monkeypatch):
     embedding = igs.embed(ig.Graph.Star(n), 2, tau=1)
     assert embedding.converged
     assert embedding.eigenvalues[0] == pytest.approx(np.sqrt((n - 1) / (2 * n)), rel=1e-6)
+
+
+def test_a_small_problem_that_stalls_is_decomposed_densely(monkeypatch):
+    monkeypatch.setattr(Schedule, "advance", lambda self, _: setattr(self, "products", 30_000))
+    embedding = igs.embed(ig.Graph.Ring(400), 3, method="symmetric", tol=1e-10)
+    assert embedding.converged
+    np.testing.assert_allclose(embedding.eigenvalues, np.cos(np.pi * np.array([0, 1, 1]) / 200))
