@@ -93,6 +93,51 @@ def test_ctrl_c_stops_a_long_call_and_leaves_the_package_usable():
         assert child.communicate(timeout=60)[0] == "2\n"
 
 
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "igs.k_core(graph, 12)",
+        "igs.largest_component(graph)",
+        "igs.read_graph('graph.graphml')",
+        "igs.compare(graph, 2, methods=['igraph-leiden', 'leading-eigenvector'], seeds=1)",
+    ],
+)
+def test_ctrl_c_never_crashes_igraph(call, tmp_path):
+    script = f"""
+        import signal
+        graph = igs.planted_partition(2000, 10)
+        graph.write_graphml("graph.graphml")
+        {call}
+        signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
+        for attempt in range(1, 200):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, attempt * 1e-4)
+                while True:
+                    {call}
+            except KeyboardInterrupt:
+                pass
+        print("alive")
+    """
+    assert output_of(script, cwd=tmp_path).stdout == "alive\n"
+
+
+@linux_only
+def test_ctrl_c_stops_a_baseline_that_ignores_signals():
+    script = """
+        import signal, threading
+        from igraph_spectral.comparison import isolation
+        from igraph_spectral.graphs.network import as_network
+        network = as_network(igs.planted_partition(20_000, 10, mean_degree=20))
+        threading.Timer(2, signal.raise_signal, [signal.SIGINT]).start()
+        try:
+            isolation.run_baseline(network, 0, lambda network: sum(range(10**15)))
+        except KeyboardInterrupt:
+            print(igs.compare(network, 2, methods=["louvain"], seeds=1).runs["error"].tolist())
+    """
+    assert output_of(script).stdout == "['']\n"
+
+
 def test_import_loads_nothing_heavy():
     script = "import sys; print({'numba', 'pandas', 'sklearn', 'matplotlib'} & set(sys.modules))"
     assert output_of(script).stdout == "set()\n"

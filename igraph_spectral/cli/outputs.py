@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 import igraph as ig
 
 from ..runtime.files import check_destination, replacing
+from ..runtime.interrupts import interrupts_held
 from ..runtime.spreadsheets import inert
 
 if TYPE_CHECKING:
@@ -57,7 +58,8 @@ def _write_graphml(partition: "Partition", stream: TextIO) -> None:
             if any(isinstance(value, str) for value in sequence[name]):  # Or igraph writes "None".
                 sequence[name] = ["" if value is None else value for value in sequence[name]]
     try:
-        graph.write_graphml(stream)
+        with interrupts_held():
+            graph.write_graphml(stream)
     except ig.InternalError as error:
         raise ValueError(f"cannot write GraphML ({error}); write .csv or .json") from None
 

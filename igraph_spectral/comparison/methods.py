@@ -5,14 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from ..communities import find_communities
-from ..graphs.membership import Membership
 from ..refinement.refine import refine
 from ..spectral.methods import METHODS as SPECTRAL_METHODS
 from . import baselines
 from .baselines import DEFAULT_ITERATIONS, UNTIL_STABLE
+from .isolation import run_baseline
 from .problem import Problem
-from .seeding import seeded_igraph
-from .timing import Timed, time_once, time_warm
+from .timing import Timed, time_warm
 
 Runner = Callable[[Problem, int], Timed]  # The second argument is the seed.
 
@@ -58,34 +57,29 @@ def _found(problem: Problem, seed: int) -> Timed:
     ).after(problem.setup_seconds)
 
 
-def run_on_igraph(problem: Problem, seed: int, work: Callable[[], Membership]) -> Timed:
-    """Time work that starts from the igraph graph and may draw from igraph's generator."""
-    _ = problem.network.graph  # A matrix builds its graph here, off the clock.
-    with seeded_igraph(seed):
-        return time_once(work)
-
-
 def _leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
-    work = partial(baselines.leiden, problem.network, problem.resolution, seed, iterations)
-    return run_on_igraph(problem, seed, work)
+    work = partial(
+        baselines.leiden, resolution=problem.resolution, seed=seed, iterations=iterations
+    )
+    return run_baseline(problem.network, seed, work)
 
 
 def _igraph_leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
-    work = partial(baselines.igraph_leiden, problem.network, problem.resolution, iterations)
-    return run_on_igraph(problem, seed, work)
+    work = partial(baselines.igraph_leiden, resolution=problem.resolution, iterations=iterations)
+    return run_baseline(problem.network, seed, work)
 
 
 def _louvain(problem: Problem, seed: int) -> Timed:
-    work = partial(baselines.louvain, problem.network, problem.resolution)
-    return run_on_igraph(problem, seed, work)
+    work = partial(baselines.louvain, resolution=problem.resolution)
+    return run_baseline(problem.network, seed, work)
 
 
 def _fastgreedy(problem: Problem, seed: int) -> Timed:
-    return run_on_igraph(problem, seed, partial(baselines.fastgreedy, problem.network))
+    return run_baseline(problem.network, seed, baselines.fastgreedy)
 
 
 def _leading_eigenvector(problem: Problem, seed: int) -> Timed:
-    return run_on_igraph(problem, seed, partial(baselines.leading_eigenvector, problem.network))
+    return run_baseline(problem.network, seed, baselines.leading_eigenvector)
 
 
 _USING_K: dict[str, tuple[Runner, str]] = {

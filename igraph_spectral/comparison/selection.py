@@ -11,7 +11,8 @@ import igraph as ig
 
 from ..graphs.membership import Membership, as_grouping
 from ..runtime.arguments import check_choice, check_integer, check_seed
-from .methods import DEFAULT_METHODS, NAMED_METHODS, Method, run_on_igraph
+from .isolation import run_on_igraph
+from .methods import DEFAULT_METHODS, NAMED_METHODS, Method
 from .problem import Problem
 from .timing import Timed
 
@@ -121,7 +122,7 @@ def _call(function: Callable[..., Any], wanted: list[str], problem: Problem, see
         result = function(problem.network.graph, **{name: offered[name] for name in wanted})
         return result.as_clustering() if isinstance(result, ig.VertexDendrogram) else result
 
-    return run_on_igraph(problem, seed, work)
+    return run_on_igraph(problem.network, seed, work)
 
 
 def _finished(labels: Membership, problem: Problem, seed: int) -> Timed:

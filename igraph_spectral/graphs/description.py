@@ -9,7 +9,7 @@ import numpy as np
 
 from ..runtime.arrays import Offsets
 from .capsule import endpoints
-from .filters import weak_components
+from .filters import core_numbers, weak_components
 from .network import check_graph
 
 _COMPONENTS_SHOWN = 10
@@ -98,7 +98,7 @@ def describe(graph: ig.Graph) -> Description:
         "max": np.max,
     }
     pairs = np.sort(sources.astype(np.int64) * n + targets)
-    shells = np.bincount(np.array(graph.coreness(), np.int64))
+    shells = np.bincount(core_numbers(graph))
     return Description(
         vertices=n,
         edges=graph.ecount(),

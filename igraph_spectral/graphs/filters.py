@@ -4,6 +4,7 @@ import igraph as ig
 import numpy as np
 
 from ..runtime.arguments import check_choice, check_integer
+from ..runtime.interrupts import interrupts_held
 from .network import check_graph
 
 
@@ -28,7 +29,7 @@ def k_core(graph: ig.Graph, k: int, *, mode: str = "all") -> ig.Graph:
     [1, 2, 3]
     """
     k, mode = check_integer("k", k, 0), check_choice("mode", mode, ("all", "in", "out"))
-    coreness = _as_array(_with_vertices(graph).coreness(mode))
+    coreness = core_numbers(_with_vertices(graph), mode)
     if coreness.max() < k:
         raise ValueError(f"the {k}-core is empty: the deepest core is {coreness.max()}; lower k")
     return _subgraph(graph, coreness >= k)
@@ -64,6 +65,13 @@ def filter_components(graph: ig.Graph, min_size: int) -> ig.Graph:
     return _subgraph(graph, (sizes >= min_size)[component])
 
 
+@interrupts_held()
+def core_numbers(graph: ig.Graph, mode: str = "all") -> np.ndarray:
+    """Return the deepest core that holds each vertex."""
+    return _as_array(graph.coreness(mode))
+
+
+@interrupts_held()
 def weak_components(graph: ig.Graph) -> np.ndarray:
     """Return the weak component of each vertex."""
     return _as_array(ig.GraphBase.connected_components(graph, "weak"))
@@ -79,6 +87,7 @@ def _as_array(numbers: list[int]) -> np.ndarray:
     return np.fromiter(numbers, np.int64, len(numbers))
 
 
+@interrupts_held()
 def _subgraph(graph: ig.Graph, kept: np.ndarray) -> ig.Graph:
     vertices = np.flatnonzero(kept).tolist()
     subgraph = graph.copy() if len(vertices) == kept.size else graph.induced_subgraph(vertices)

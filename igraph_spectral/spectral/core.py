@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..graphs.building import build_graph
+from ..graphs.filters import core_numbers
 from ..graphs.matrices import canonical_copy, to_scipy
 from ..graphs.network import MatrixNetwork, Network
 from ..linalg.components import find_components
@@ -18,7 +19,7 @@ def split_off_core(network: Network, min_core: int, k: int) -> tuple[Offsets, Ne
     graph = network.graph
     if graph.ecount() > network.edges.sources.size:  # An edge of weight 0 is no edge.
         graph = build_graph(network.n, network.edges.sources, network.edges.targets)
-    coreness = np.array(graph.coreness())
+    coreness = core_numbers(graph)
     if coreness.max() < min_core:
         raise ValueError(
             f"min_core={min_core} leaves no vertices: the deepest core is {coreness.max()}"

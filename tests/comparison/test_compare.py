@@ -1,6 +1,7 @@
 import math
 import pickle
 import random
+import threading
 from functools import partial
 
 import igraph as ig
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import igraph_spectral as igs
-from igraph_spectral.comparison import baselines, problem
+from igraph_spectral.comparison import baselines, isolation, problem
 from igraph_spectral.comparison.methods import NAMED_METHODS
 from igraph_spectral.graphs import network
 from tests import strategies
@@ -145,6 +146,21 @@ def test_a_failing_method_gets_a_row_that_says_why(karate, monkeypatch):
     assert comparison.table["modularity"].isna().tolist() == [True, False, False]
     assert list(comparison.partitions) == ["odd_seeds_fail", "louvain"]
     assert "ARPACK did not converge" in str(comparison)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_baselines_give_the_same_partitions_in_a_worker(directed, monkeypatch):
+    graph = igs.planted_partition(300, 5, mixing=0.5)
+    graph = graph.as_directed("acyclic") if directed else graph
+    graph.add_edges([(0, 0), (0, 0), (1, 2), (1, 2)])
+    graph.es["weight"] = [edge % 4 for edge in range(graph.ecount())]
+    graph["unpicklable"] = threading.Lock()
+    methods = ["leiden", "igraph-leiden", "louvain", "fastgreedy", "leading-eigenvector"]
+    here = igs.compare(graph, 5, methods=methods, seeds=2).runs
+    monkeypatch.setattr(isolation, "_MOST_EDGES_IN_PROCESS", 0)
+    apart = igs.compare(graph, 5, methods=methods, seeds=2).runs
+    assert not here["error"].any()
+    assert here.drop(columns="seconds").equals(apart.drop(columns="seconds"))
 
 
 def test_ctrl_c_is_no_failure_of_a_method(karate):

@@ -15,6 +15,7 @@ from typing import Any
 import igraph as ig
 import numpy as np
 
+from ...runtime.interrupts import interrupts_held
 from ..capsule import endpoints
 from .contents import Contents, as_name, check_declared_size, numbered_names
 
@@ -108,7 +109,7 @@ def _parse(reader: Callable[[str], ig.Graph], text: str) -> ig.Graph:
         path = Path(folder, "graph")
         path.write_text(text, encoding="utf-8")
         try:
-            with warnings.catch_warnings():
+            with warnings.catch_warnings(), interrupts_held():
                 warnings.filterwarnings("ignore", _HARMLESS)
                 return reader(str(path))
         except (ig.InternalError, NotImplementedError, OverflowError) as error:

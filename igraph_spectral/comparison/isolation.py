@@ -1,0 +1,54 @@
+"""Run the baselines so that Ctrl-C stops them soon, and safely.
+
+leidenalg ignores an interrupt, and igraph may crash on one. Short runs are therefore left to end,
+and long ones go to a worker process, which can be killed.
+"""
+
+import multiprocessing
+from collections.abc import Callable
+from functools import partial
+
+import joblib
+
+from ..graphs.building import build_graph
+from ..graphs.membership import Membership
+from ..graphs.network import Edges, Network, as_network
+from ..runtime.interrupts import interrupts_held, receives_interrupts
+from .seeding import seeded_igraph
+from .timing import Timed, time_once
+
+_MOST_EDGES_IN_PROCESS = 100_000  # About a second of leidenalg.
+
+Baseline = Callable[[Network], Membership]
+
+
+def run_on_igraph(network: Network, seed: int, work: Callable[[], Membership]) -> Timed:
+    """Time work that starts from the igraph graph and may draw from igraph's generator."""
+    _ = network.graph  # A matrix builds its graph here, off the clock.
+    with seeded_igraph(seed):
+        return time_once(work)
+
+
+def run_baseline(network: Network, seed: int, baseline: Baseline) -> Timed:
+    """Time a baseline, without the time that it takes to reach a worker."""
+    is_worker = multiprocessing.parent_process() is not None
+    is_short = network.edges.sources.size <= _MOST_EDGES_IN_PROCESS
+    if is_short or is_worker or not receives_interrupts():
+        return _run_to_the_end(network, seed, baseline)
+    # Only arrays are sent: they are quick to pickle, and a graph's attributes may be impossible to.
+    task = joblib.delayed(_rebuild_and_run)(
+        network.n, network.edges, network.directed, seed, baseline
+    )
+    # With one job, joblib would run the task in this process.
+    return joblib.Parallel(2, backend="loky", max_nbytes=None)([task])[0]
+
+
+def _rebuild_and_run(n: int, edges: Edges, directed: bool, seed: int, baseline: Baseline) -> Timed:
+    sources, targets, weights = edges
+    graph = build_graph(n, sources, targets, weights if weights.size else None, directed=directed)
+    return _run_to_the_end(as_network(graph), seed, baseline)
+
+
+@interrupts_held()
+def _run_to_the_end(network: Network, seed: int, baseline: Baseline) -> Timed:
+    return run_on_igraph(network, seed, partial(baseline, network))
