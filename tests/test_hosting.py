@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import igraph as ig
 import joblib
 import pytest
 from threadpoolctl import threadpool_info
@@ -17,6 +18,14 @@ from threadpoolctl import threadpool_info
 import igraph_spectral as igs
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and rlimits")
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A background job starts with SIGINT ignored, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def command(script):
@@ -93,33 +102,32 @@ def test_ctrl_c_stops_a_long_call_and_leaves_the_package_usable():
         assert child.communicate(timeout=60)[0] == "2\n"
 
 
-@linux_only
 @pytest.mark.parametrize(
-    "call",
+    ("step", "call"),
     [
-        "igs.k_core(graph, 12)",
-        "igs.largest_component(graph)",
-        "igs.read_graph('graph.graphml')",
-        "igs.compare(graph, 2, methods=['igraph-leiden', 'leading-eigenvector'], seeds=1)",
+        ("coreness", lambda graph: igs.k_core(graph, 2)),
+        ("coreness", igs.describe),
+        ("coreness", lambda graph: igs.spectral_clustering(graph, 2, min_core=2)),
+        ("induced_subgraph", lambda graph: igs.k_core(graph, 2)),
+        ("Read_GraphML", lambda graph: igs.read_graph("graph.graphml")),
+        ("community_leiden", lambda graph: igs.compare(graph, 2, methods=["igraph-leiden"])),
     ],
 )
-def test_ctrl_c_never_crashes_igraph(call, tmp_path):
-    script = f"""
-        import signal
-        graph = igs.planted_partition(2000, 10)
-        graph.write_graphml("graph.graphml")
-        {call}
-        signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
-        for attempt in range(1, 200):
-            try:
-                signal.setitimer(signal.ITIMER_REAL, attempt * 1e-4)
-                while True:
-                    {call}
-            except KeyboardInterrupt:
-                pass
-        print("alive")
-    """
-    assert output_of(script, cwd=tmp_path).stdout == "alive\n"
+def test_ctrl_c_waits_until_igraph_has_returned(step, call, karate, tmp_path, monkeypatch):
+    real, returned = getattr(ig.Graph, step), []
+
+    def interrupted(*arguments, **options):
+        signal.raise_signal(signal.SIGINT)
+        returned.append(real(*arguments, **options))
+        return returned[0]
+
+    monkeypatch.chdir(tmp_path)
+    karate.write_graphml("graph.graphml")
+    monkeypatch.setattr(ig.Graph, step, interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        call(karate)
+    assert len(returned) == 1
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 @linux_only
