@@ -1,3 +1,5 @@
+import signal
+
 import igraph as ig
 import pytest
 from hypothesis import HealthCheck, settings
@@ -18,6 +20,14 @@ settings.register_profile(
 
 def pytest_configure(config):
     settings.load_profile(config.getoption("--hypothesis-profile") or "quick")
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A background job starts with SIGINT ignored, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -20,14 +20,6 @@ import igraph_spectral as igs
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and rlimits")
 
 
-@pytest.fixture(autouse=True)
-def ctrl_c_is_heard():
-    """A background job starts with SIGINT ignored, and its children would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
 def command(script):
     return [sys.executable, "-c", "import igraph_spectral as igs\n" + textwrap.dedent(script)]
 

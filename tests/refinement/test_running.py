@@ -55,10 +55,6 @@ def test_ctrl_c_cancels_the_work_on_other_threads(monkeypatch):
         return labels
 
     monkeypatch.setattr(evolution, "_restart", interrupt)
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            igs.refine(GRID, STRIPES, effort="thorough", threads=1)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with pytest.raises(KeyboardInterrupt):
+        igs.refine(GRID, STRIPES, effort="thorough", threads=1)
     assert [engine.cancelled.is_set() for engine in engines] == [True]

@@ -27,6 +27,6 @@ def _factorize_bytes(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     for word in filter(np.any, others):
         endings, distinct = pd.factorize(word * _MIXER)
         numbers = pd.factorize(numbers * distinct.size + endings)[0]
-    examples = np.empty(numbers.max(initial=-1) + 1, cells.dtype)
-    examples[numbers] = cells
+    highest = np.maximum.accumulate(numbers)  # It rises where a spelling first appears.
+    examples = cells[highest.searchsorted(np.arange(numbers.max(initial=-1) + 1))]
     return numbers, np.array([cell.decode() for cell in examples.tolist()], dtype=object)
