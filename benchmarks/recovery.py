@@ -2,6 +2,7 @@
 
 Run as ``python -m benchmarks.recovery``. Real graphs are scored by AMI over their labelled
 vertices, planted ones by ARI; k is the number of classes, and Leiden chooses its own.
+Scores are means over five seeds.
 """
 
 import random
@@ -32,22 +33,34 @@ LABELLED = [
     "cora_full",
 ]
 NOISY = ["planted_k2", "planted_k10", "planted_k200"]
+SEEDS = range(5)
+
+
+def leiden(graph, k, seed):
+    random.seed(seed)
+    return np.array(graph.community_leiden("modularity").membership)
+
+
+METHODS = {
+    "find_communities": lambda graph, k, seed: igs.find_communities(graph, k, seed=seed).labels,
+    "spectral": lambda graph, k, seed: igs.spectral_clustering(graph, k, seed=seed).labels,
+    "recipe": peers.recipe,
+    "Leiden": leiden,
+}
 
 
 def measure(name, score):
     graph = datasets.simple_graph(name)
     truth, classes = pd.factorize(pd.Series(graph.vs["label"]))
     k, known = len(classes), truth >= 0
-    found_seconds, found = timed(partial(igs.find_communities, graph, k), enough=3)
-    spectral_seconds, spectral = timed(partial(igs.spectral_clustering, graph, k), enough=3)
-    random.seed(0)
-    labels = {
-        "find_communities": found.labels,
-        "spectral": spectral.labels,
-        "recipe": peers.recipe(graph, k),
-        "Leiden": np.array(graph.community_leiden("modularity").membership),
+    row = {
+        label: np.mean([score(truth[known], method(graph, k, seed)[known]) for seed in SEEDS])
+        for label, method in METHODS.items()
     }
-    row = {method: score(truth[known], given[known]) for method, given in labels.items()}
+    found_seconds, spectral_seconds = (
+        timed(partial(call, graph, k), enough=3)[0]
+        for call in (igs.find_communities, igs.spectral_clustering)
+    )
     return row | {"cost / spectral": found_seconds / spectral_seconds}
 
 

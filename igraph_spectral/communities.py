@@ -113,7 +113,9 @@ def _second_embedding(network: Network, count: int, run: Run) -> tuple[str, Embe
 
 def _refined(network: Network, start: _Candidate, k: int, run: Run) -> _Candidate:
     """Raise the likelihood, then give each vertex its most probable cluster."""
-    labels, _ = refine_labels(network, start.labels, run, resolution=start.rates.resolution)
+    # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
+    resolution = start.rates.resolution
+    labels, _ = refine_labels(network, start.labels, run, resolution=resolution, passes=1)
     rates = _fit(network, labels)
     unit = self_weighted_mean(network.symmetric.data)
     edges = network.strength.sum() / unit / 2

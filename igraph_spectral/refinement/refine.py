@@ -129,17 +129,18 @@ def refine_labels(
     keep_k: bool = True,
     resolution: float = 1.0,
     effort: str = "default",
+    passes: int = _PASSES,
 ) -> tuple[Indices, list[float]]:
     """Return refined labels and the objective's history; −1 marks unassigned vertices.
 
-    The arguments are those of `refine`, unchecked. `effort="vertices"` moves single vertices only.
+    The arguments are those of `refine`, unchecked, and the most `passes` to make.
     """
     unassigned = labels == UNASSIGNED
     labels, count = renumber(np.where(unassigned, labels.max() + 1, labels))
     bound = bind_objective(objective, network, resolution, count)
     k = count - bool(unassigned.any()) if keep_k else None
     history = [bound.score(labels)]
-    for found in _search(bound, k, labels, run, effort):
+    for found in _search(bound, k, labels, run, effort, passes):
         run.progress.step("refining")
         score = bound.score(found)
         # The ledgers round, so the score itself has the last word.
@@ -155,14 +156,11 @@ def refine_labels(
 
 
 def _search(
-    objective: Objective, k: int | None, labels: Indices, run: Run, effort: str
+    objective: Objective, k: int | None, labels: Indices, run: Run, effort: str, passes: int
 ) -> Iterator[Indices]:
     """Yield the labels after each pass."""
     engine = Engine(objective, k, run.rng())
-    if effort == "vertices":
-        yield engine.move_vertices(objective.level, labels, slack=0.0)[0]
-        return
-    for found in engine.passes(objective.level, labels, _PASSES, challenge=k is None):
+    for found in engine.passes(objective.level, labels, passes, challenge=k is None):
         yield found
     if effort == "thorough":
         yield from evolve(objective, k, found, run)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import igraph_spectral as igs
 from igraph_spectral.graphs.network import as_network
-from igraph_spectral.refinement.refine import refine_labels
-from igraph_spectral.runtime.run import start_run
+from igraph_spectral.refinement.engine import Engine
+from igraph_spectral.refinement.objectives import bind_objective
 from tests.strategies import labelled_graphs
 
 from .scoring import OBJECTIVES, goodness, score
@@ -97,8 +97,9 @@ def test_moves_of_single_vertices_leave_that_group():
     graph = ig.Graph.Full(8) * 2 + ig.Graph.Full(5)
     graph.add_edges([(0, 8), *((16 + i, 8 + i) for i in range(5))])
     start = np.array([0] * 8 + [1] * 8 + [0] * 5)
-    with start_run() as run:
-        labels, _ = refine_labels(as_network(graph), np.r_[1, start[1:]], run, effort="vertices")
+    objective = bind_objective("modularity", as_network(graph), 1.0, 2)
+    engine = Engine(objective, 2, np.random.default_rng(0))
+    labels, _ = engine.move_vertices(objective.level, np.r_[1, start[1:]], slack=0.0)
     assert labels.tolist() == start.tolist()
 
 
@@ -204,7 +205,7 @@ def test_a_matrix_gives_the_result_of_its_graph_and_inputs_are_unchanged(karate)
     ("options", "error", "message"),
     [
         ({"objective": "cpm"}, ValueError, "objective must be one of"),
-        ({"effort": "vertices"}, ValueError, "effort must be one of"),
+        ({"effort": "utmost"}, ValueError, "effort must be one of"),
         ({"keep_k": "no"}, TypeError, "keep_k must be True or False"),
         ({"keep_k": False, "objective": "ncut"}, ValueError, "needs objective='modularity'"),
         ({"resolution": -1}, ValueError, "resolution must be"),
