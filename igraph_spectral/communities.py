@@ -1,14 +1,15 @@
 """The library's best answer in one call."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import xlogy
 
 from .graphs.membership import as_grouping
 from .graphs.network import GraphLike, MatrixNetwork, Network, as_network
 from .graphs.weights import Weights
 from .partition import UNASSIGNED, Partition
+from .quality.likelihood import dcsbm_likelihood
 from .quality.totals import cluster_totals
 from .quality.two_rates import TwoRates
 from .refinement.mean_field import most_probable_labels
@@ -16,11 +17,12 @@ from .refinement.refine import refine_labels
 from .runtime.run import Run, start_run
 from .spectral.count import count_clusters
 from .spectral.embedding import Embedding, embed_network
+from .spectral.fragments import embed_without_displacing
 from .spectral.labelling import Reading, label_vertices, warn_if_grouped
 from .spectral.methods import self_weighted_mean
 
 _LIGHT_TAU = 0.125  # Of the automatic τ.
-_HEAVY_TAILED = 4  # The weight-weighted mean of the weights, over their plain mean.
+_HEAVY_TAILED = 2.5  # The weight-weighted mean of the weights, over their plain mean.
 _READINGS = {"": Reading("unit"), ", extra vector": Reading("unit", spare=1, power=1)}
 _POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning" (Kass and Raftery).
 
@@ -28,7 +30,6 @@ _POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning"
 class _Candidate(NamedTuple):
     name: str
     labels: np.ndarray
-    rates: TwoRates
     embedding: Embedding
 
 
@@ -46,8 +47,8 @@ def find_communities(
     The candidates are the default spectral clustering and two from a second embedding, with and
     without vector k + 1. That one is lightly regularized or, if the weights are heavy-tailed, made
     from their logarithms. All are judged by the likelihood of a degree-corrected block model with
-    one rate inside clusters and one between. The winner is refined under that model, unless the
-    gain is too small to tell from noise.
+    one rate inside clusters and one between. The winner is refined, unless the gain is too small
+    to tell from noise, and each vertex then takes its most probable cluster.
 
     Parameters
     ----------
@@ -75,27 +76,28 @@ def find_communities(
         undirected = (
             MatrixNetwork(network.symmetric, directed=False) if network.directed else network
         )
-        best = max(_candidates(undirected, k, run), key=lambda c: round(c.rates.evidence, 12))
-        if best.rates.is_assortative:
-            best = _refined(undirected, best, k, run)
+        usual = embed_without_displacing(undirected, k, run)
+        best = _refined(_best_candidate(usual, k, run), run)
     warn_if_grouped(best.embedding.spectrum, k)
     method = f"find_communities ({best.name})"
     return Partition(network, best.labels, method=method, embedding=best.embedding)
 
 
-def _candidates(network: Network, k: int, run: Run) -> Iterator[_Candidate]:
-    """Yield the default clustering, then each reading of a second embedding."""
-    usual = embed_network(network, k, "regularized", "auto", None, run)
+def _best_candidate(usual: Embedding, k: int, run: Run) -> _Candidate:
+    """Choose among the default clustering and each reading of a second embedding."""
+    network = usual.spectrum.network
     labels = label_vertices(usual.spectrum, k, usual.tau, Reading("unit"), run)
-    rates = _fit(network, labels)
-    yield _Candidate("regularized", labels, rates, usual)
-    if k == network.n or not rates.between:  # There is no choice, or nothing is cut.
-        return
+    candidates = [_Candidate("regularized", labels, usual)]
+    if k == network.n or not _fit(network, labels).between:  # No choice, or nothing is cut.
+        return candidates[0]
     name, second = _second_embedding(network, k + 1, run)
     for suffix, reading in _READINGS.items():
         labels = label_vertices(second.spectrum, k, second.tau, reading, run)
         if _has_clusters(labels, k):
-            yield _Candidate(name + suffix, labels, _fit(network, labels), second)
+            candidates.append(_Candidate(name + suffix, labels, second))
+    # Undamped, a few heavy edges would decide.
+    judge = second.spectrum.network
+    return max(candidates, key=lambda found: round(_fit(judge, found.labels).evidence, 12))
 
 
 def _second_embedding(network: Network, count: int, run: Run) -> tuple[str, Embedding]:
@@ -111,24 +113,40 @@ def _second_embedding(network: Network, count: int, run: Run) -> tuple[str, Embe
     return "damped weights", embed_network(damped, count, "regularized", "auto", None, run)
 
 
-def _refined(network: Network, start: _Candidate, k: int, run: Run) -> _Candidate:
+def _refined(start: _Candidate, run: Run) -> _Candidate:
     """Raise the likelihood, then give each vertex its most probable cluster."""
-    # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
-    resolution = start.rates.resolution
-    labels, _ = refine_labels(network, start.labels, run, resolution=resolution, passes=1)
-    rates = _fit(network, labels)
+    network = start.embedding.spectrum.network
+    rates = _fit(network, start.labels)
+    if not rates.is_assortative:
+        return start
+
+    def climb(resolution: float) -> np.ndarray:
+        # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
+        return refine_labels(network, start.labels, run, resolution=resolution, passes=1)[0]
+
+    # One inside rate suits clusters of like size, but its high resolution would cut up large ones.
+    even, uneven = run.map(climb, [rates.resolution, 1.0])
     unit = self_weighted_mean(network.symmetric.data)
     edges = network.strength.sum() / unit / 2
-    if (rates.evidence - start.rates.evidence) * edges <= _POSITIVE_EVIDENCE:
+    if (_fit(network, even).evidence - rates.evidence) * edges <= _POSITIVE_EVIDENCE:
         return start
-    if rates.is_assortative:
+    labels = max(even, uneven, key=lambda labels: _log_probability(network, labels))
+    if _fit(network, labels).is_assortative:
         order = start.embedding.spectrum.components.order
         assigned = order[labels[order] != UNASSIGNED]
         averaged = labels.copy()
-        averaged[assigned] = most_probable_labels(network, assigned, labels, rates, unit, run)
-        if _has_clusters(averaged, k) and _fit(network, averaged).evidence > start.rates.evidence:
+        averaged[assigned] = most_probable_labels(network, assigned, labels, unit, run)
+        if _log_probability(network, averaged) > _log_probability(network, start.labels):
             labels = averaged
     return start._replace(name=f"{start.name}, refined", labels=labels)
+
+
+def _log_probability(network: Network, labels: np.ndarray) -> float:
+    """Return that of the edges and the labels together, under the full degree-corrected model."""
+    grouping = as_grouping(network, labels - UNASSIGNED)
+    sizes = np.bincount(grouping.labels)
+    of_edges = dcsbm_likelihood(network, grouping, unit=network.symmetric.data.mean())
+    return round(of_edges + xlogy(sizes, sizes / network.n).sum(), 6)
 
 
 def _fit(network: Network, labels: np.ndarray) -> TwoRates:

@@ -1,3 +1,4 @@
+import igraph as ig
 import numpy as np
 import pandas as pd
 import pytest
@@ -57,3 +58,36 @@ def test_heavy_tailed_weights_do_not_hide_the_blocks():
     partition = igs.find_communities(graph, 10, weights=weights)
     assert "damped weights" in partition.method
     assert ari(graph.vs["block"], partition) > 0.5
+
+
+def blocks_of_one_mixing(sizes, degree, mixing):
+    """As in the LFR benchmark: small blocks are far denser than large ones."""
+    rng, blocks = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
+    sources = rng.integers(blocks.size, size=blocks.size * degree // 2)
+    nearby = (np.cumsum(sizes) - sizes)[blocks[sources]] + rng.integers(sizes[blocks[sources]])
+    anywhere = rng.integers(blocks.size, size=sources.size)
+    targets = np.where(rng.random(sources.size) < mixing, anywhere, nearby)
+    return ig.Graph(blocks.size, np.c_[sources, targets].tolist()).simplify(), blocks
+
+
+def test_large_blocks_are_not_cut_up_beside_small_ones():
+    graph, blocks = blocks_of_one_mixing(np.array([2000, 1200, 600] + [100, 50] * 12), 14, 0.45)
+    assert ari(blocks, igs.find_communities(graph, 27)) > 0.95
+
+
+@pytest.mark.parametrize(("k", "unassigned"), [(4, 60), (5, 40), (7, 0)])
+def test_detached_cliques_get_only_the_clusters_that_are_spare(k, unassigned):
+    graph = igs.largest_component(igs.planted_partition(10_000, 4, mean_degree=8, mixing=0.2))
+    partition = igs.find_communities(graph + ig.Graph.Full(20) * 3, k)
+    assert (partition.k, partition.unassigned.size) == (k, unassigned)
+    alone = igs.find_communities(graph, 4)
+    assert ari(alone.labels, partition.labels[: graph.vcount()]) > 0.95
+
+
+def test_no_cluster_spans_components_even_by_its_lightest_vertices():
+    graph = igs.planted_partition(3000, 2, mixing=0.4) + igs.planted_partition(600, 2, mixing=0.4)
+    lightness = np.where(np.arange(3600) % 10, 1, 1e-4)
+    weights = lightness[np.array(graph.get_edgelist())].min(axis=1)
+    partition = igs.find_communities(graph, 4, weights=weights)
+    assert partition.method.endswith("refined)")
+    assert set(partition.labels[:3000]) & set(partition.labels[3000:]) <= {4}

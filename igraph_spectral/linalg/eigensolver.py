@@ -87,7 +87,8 @@ def warn_unconverged(excess: float) -> None:
     """Say that a solver stopped with residuals `excess` times its target."""
     warnings.warn(
         f"the eigenvectors did not converge within {MAX_PRODUCTS:,} products: the residuals are "
-        f"{excess:.3g} times too large. Raise tau or tol, or cluster a core of the graph",
+        f"{excess:.3g} times too large. Cluster a core of the graph, even out its "
+        "weights, or raise tau or tol where the function has them",
         ConvergenceWarning,
         stacklevel=2,
     )

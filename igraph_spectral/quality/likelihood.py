@@ -17,9 +17,10 @@ def sbm_likelihood(network: Network, grouping: Grouping) -> float:
     return float((blocks.data * np.log(density) + xlog1py(pairs - blocks.data, -density)).sum() / 2)
 
 
-def dcsbm_likelihood(network: Network, grouping: Grouping) -> float:
-    """Return ½ Σ m_ab ln(m_ab / (vol_a vol_b))."""
+def dcsbm_likelihood(network: Network, grouping: Grouping, unit: float = 1.0) -> float:
+    """Return ½ Σ m_ab ln(m_ab / (vol_a vol_b)), where a weight of `unit` counts as one edge."""
     blocks = quotient(network.symmetric, grouping.labels, grouping.size)
+    blocks = blocks._replace(data=np.maximum(blocks.data / unit, np.finfo(float).tiny))
     volumes = blocks.row_sums()
     logs = np.log(blocks.data) - np.log(volumes[blocks.rows()]) - np.log(volumes[blocks.indices])
     return float((blocks.data * logs).sum() / 2)

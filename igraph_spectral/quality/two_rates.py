@@ -40,11 +40,6 @@ class TwoRates(NamedTuple):
         return self.inside > self.between * (1 + 1e-9) > 0
 
     @property
-    def coupling(self) -> float:
-        """The log-odds that a unit of weight lends to its ends' sharing a cluster."""
-        return log(self.inside) - log(self.between)
-
-    @property
     def resolution(self) -> float:
         """The resolution at which modularity ranks partitions as this likelihood does."""
-        return (self.inside - self.between) / self.coupling
+        return (self.inside - self.between) / (log(self.inside) - log(self.between))

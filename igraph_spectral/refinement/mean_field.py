@@ -2,15 +2,19 @@
 
 On noisy graphs many partitions are nearly as likely as the best, and their average is nearer the
 truth. Mean-field iteration approximates that average: each vertex holds a belief in each cluster.
+The model corrects for degree, and gives each cluster its own size and inside rate.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..graphs.matrices import to_scipy
+from ..graphs.membership import Grouping
 from ..graphs.network import Network
 from ..linalg.operators import GraphMatrix, Operator
 from ..linalg.simd import aligned_zeros
-from ..quality.two_rates import TwoRates
+from ..quality.totals import cluster_totals
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
@@ -20,32 +24,65 @@ _SETTLED = 2e-3  # The share of the vertices that still change their label.
 _NEGLIGIBLE_ODDS = -10.0
 
 
+class _Odds(NamedTuple):
+    """What a vertex adds to its log-odds for each cluster."""
+
+    per_neighbour: Reals  # For each edge into the cluster.
+    per_degree: Reals  # For each of its edges, which the cluster would lead to expect inside.
+    prior: Reals
+
+
 def most_probable_labels(
-    network: Network, vertices: Indices, labels: np.ndarray, rates: TwoRates, unit: float, run: Run
+    network: Network, vertices: Indices, start: np.ndarray, unit: float, run: Run
 ) -> Indices:
-    """Relabel `vertices`, which are whole components. A weight of `unit` counts as one edge."""
-    labels, k = labels[vertices].astype(np.int32), int(labels.max()) + 1
-    neighbours = _neighbour_sums(network, vertices, rates.coupling / unit, run)
+    """Relabel `vertices`, which are whole components. A weight of `unit` counts as one edge.
+
+    A cluster that would end empty keeps its members.
+    """
+    start, k = start[vertices].astype(np.int32), int(start.max()) + 1
+    labels, degree = start.copy(), network.strength[vertices] / unit
+    neighbours = _neighbour_sums(network, vertices, 1 / unit, run)
     beliefs = aligned_zeros(vertices.size, k, np.float32)
     pulls = aligned_zeros(vertices.size, k, np.float32)
     beliefs[np.arange(vertices.size), labels] = 1
-    degree = network.strength[vertices] / unit
     volumes = np.bincount(labels, degree, k).astype(np.float64)
-    repulsion = (rates.inside - rates.between) * unit / network.strength.sum()
+    everyone = np.full(network.n, k, np.int32)
 
     def update(span: slice) -> Floats:
         sums = np.zeros(k)
-        _update(pulls[span], degree[span], repulsion * volumes, beliefs[span], labels[span], sums)
+        _update(pulls[span], degree[span], odds, beliefs[span], labels[span], sums)
         return sums
 
     for _ in range(_MOST_ROUNDS):
-        before = labels.copy()
+        everyone[vertices] = labels
+        odds = _fit_odds(network, Grouping(everyone, k + 1, k), volumes, unit)
         neighbours.multiply(beliefs, pulls)
         volumes = run.sum(update, spans(vertices.size, NUMBERS_PER_TASK // k))
         run.progress.step("averaging")
-        if np.count_nonzero(labels != before) <= _SETTLED * labels.size:
+        if np.count_nonzero(labels != everyone[vertices]) <= _SETTLED * labels.size:
             break
+    while (emptied := (np.bincount(labels, minlength=k) == 0)[start]).any():
+        labels[emptied] = start[emptied]
     return labels
+
+
+def _fit_odds(network: Network, grouping: Grouping, believed_volumes: Floats, unit: float) -> _Odds:
+    """Fit the rates to the labels. One more edge, seen and expected, keeps each finite."""
+    totals, k = cluster_totals(network, grouping), grouping.k
+    ends = totals.volumes[:k] / unit
+    expected = ends * ends / ends.sum()
+    between = (totals.cuts.sum() / unit + 1) / (ends.sum() - expected.sum() + 1)
+    seen = 2 * totals.inside[:k] / unit
+    inside = np.maximum((seen + 1) / (expected + (expected.sum() + 1) / (seen.sum() + 1)), between)
+    sizes = np.bincount(grouping.labels, minlength=k)[:k]
+    # Uneven weights make each edge count for less than one, and the prior must not gain by that.
+    prior_weight = network.symmetric.data.mean() / unit
+    terms = (
+        np.log(inside / between),
+        (between - inside) * believed_volumes / ends.sum(),
+        np.log1p(sizes) * prior_weight,
+    )
+    return _Odds(*(term.astype(np.float32) for term in terms))
 
 
 def _neighbour_sums(network: Network, vertices: Indices, factor: float, run: Run) -> Operator:
@@ -57,23 +94,33 @@ def _neighbour_sums(network: Network, vertices: Indices, factor: float, run: Run
 
 @kernel
 def _update(
-    pulls: Reals, degree: Floats, crowding: Floats, beliefs: Reals, labels: Indices, volumes: Floats
+    pulls: Reals, degree: Floats, odds: _Odds, beliefs: Reals, labels: Indices, volumes: Floats
 ) -> None:
-    """Move each belief halfway to the softmax of its log-odds; a full step would oscillate."""
-    k = volumes.size
+    """Move each belief halfway to the softmax of its log-odds; a full step would oscillate.
+
+    A vertex moves only to a cluster that a neighbour believes in, so never across components.
+    """
+    per_neighbour, per_degree, prior = odds
+    k, logs = volumes.size, np.empty(volumes.size, np.float32)
     for vertex in range(labels.size):
-        highest = -np.inf
+        own = np.float32(degree[vertex])
+        trust = min(own, np.float32(1))  # Or the prior alone would place a vertex of light edges.
+        highest, label = np.float32(-np.inf), labels[vertex]
         for cluster in range(k):
-            odds = pulls[vertex, cluster] - degree[vertex] * crowding[cluster]
-            if odds > highest:
-                highest, labels[vertex] = odds, cluster
-        total = 0.0
+            pull = pulls[vertex, cluster]
+            value = pull * per_neighbour[cluster] + own * per_degree[cluster]
+            is_open = pull > 0 or cluster == label
+            logs[cluster] = value + trust * prior[cluster] if is_open else np.float32(-np.inf)
         for cluster in range(k):
-            odds = pulls[vertex, cluster] - degree[vertex] * crowding[cluster] - highest
-            pulls[vertex, cluster] = np.exp(np.float32(odds)) if odds > _NEGLIGIBLE_ODDS else 0
-            total += pulls[vertex, cluster]
-        share = np.float32(0.5 / total)
+            if logs[cluster] > highest:
+                highest, labels[vertex] = logs[cluster], cluster
+        total = np.float32(0)
         for cluster in range(k):
-            belief = np.float32(0.5) * beliefs[vertex, cluster] + share * pulls[vertex, cluster]
+            lag = logs[cluster] - highest
+            logs[cluster] = np.exp(lag) if lag > _NEGLIGIBLE_ODDS else 0
+            total += logs[cluster]
+        share = np.float32(0.5) / total
+        for cluster in range(k):
+            belief = np.float32(0.5) * beliefs[vertex, cluster] + share * logs[cluster]
             beliefs[vertex, cluster] = belief
             volumes[cluster] += degree[vertex] * belief

@@ -35,7 +35,7 @@ def estimate_k(
     """Estimate the number of clusters, from the loop-free 0/1 pattern of the graph.
 
     It suits block-like networks. Geometric graphs have no gap in their spectrum, and get a
-    count that grows with their size.
+    count that grows with their size. Clusters far sparser than the densest can go uncounted.
 
     Parameters
     ----------
