@@ -66,6 +66,7 @@ class Partition(ig.VertexClustering):
         # and the properties below supply both on first use.
         self._network = network
         self._grouping = _order_by_size(labels)
+        self._identities = _identities(network)  # The graph may be edited later.
         self._len = self._grouping.size
         self._modularity: float | None = None
         self._modularity_dirty = True
@@ -105,14 +106,11 @@ class Partition(ig.VertexClustering):
     def to_frame(self) -> "pd.DataFrame":
         """Return one row per vertex: `name` and `original_index` if present, and `cluster`.
 
-        The index is the vertex index. `cluster` is missing (NA) for unassigned vertices.
+        The index is the vertex index at the fit. `cluster` is missing (NA) for unassigned vertices.
         """
         import pandas as pd
 
-        attributes = self._network.vertex_attributes()
-        columns: dict[str, Any] = {
-            name: self.graph.vs[name] for name in ("name", "original_index") if name in attributes
-        }
+        columns = _identities(self._network) | self._identities
         labels = self._grouping.labels.astype(np.int64)
         columns["cluster"] = pd.arrays.IntegerArray(labels, labels == self.k)
         return pd.DataFrame(columns, index=pd.RangeIndex(labels.size, name="index"))
@@ -133,6 +131,11 @@ class Partition(ig.VertexClustering):
         """Return one line, followed by igraph's list of members if `verbosity` is above 0."""
         members = super().summary(verbosity, width).splitlines()[1:] if verbosity > 0 else []
         return "\n".join([repr(self), *members])
+
+
+def _identities(network: Network) -> dict[str, Any]:
+    present = network.vertex_attributes()
+    return {name: network.graph.vs[name] for name in ("name", "original_index") if name in present}
 
 
 def _order_by_size(labels: np.ndarray) -> Grouping:

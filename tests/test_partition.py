@@ -56,3 +56,11 @@ def test_modularity_is_that_of_the_graph_as_it_was_clustered(karate):
 def test_the_inherited_constructor_works(karate):
     karate.vs["side"] = ["a", "b"] * 17
     assert igs.Partition.FromAttribute(karate, "side").membership == [0, 1] * 17
+
+
+def test_the_frame_keeps_its_names_when_the_graph_is_edited(karate):
+    karate.vs["name"] = [f"v{vertex}" for vertex in range(34)]
+    partition = igs.spectral_clustering(karate, 2)
+    before = partition.to_frame()
+    karate.delete_vertices(0)
+    assert partition.to_frame().equals(before)

@@ -113,7 +113,7 @@ def _add_reading_options(command: argparse.ArgumentParser) -> None:
         help="a comma, a semicolon, a bar, or the word tab or space",
     )
     add("--decimal", metavar="MARK", help="a point or a comma")
-    add("--format", help="edgelist, ncol, gml, graphml, pajek, mtx or rdata")
+    add("--format", help="edgelist, ncol, gml, graphml, lgl, pajek, mtx or rdata")
 
 
 def _add_filter_options(command: argparse.ArgumentParser) -> None:

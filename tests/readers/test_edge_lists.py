@@ -2,6 +2,8 @@ import bz2
 import gzip
 import lzma
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import igraph_spectral as igs
@@ -249,3 +251,41 @@ def test_only_local_files_are_read(save):
         igs.read_graph(save(CLEAN).as_uri())
     with pytest.raises(FileNotFoundError):
         igs.read_graph(save(CLEAN).with_name("absent.csv"))
+
+
+@pytest.mark.parametrize("size", [3, 4, 30, 250])
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("labels", ["{}", "V{}", "person {}"])
+def test_an_adjacency_matrix_is_never_read_as_edges(read, size, index, labels):
+    names = [labels.format(vertex + 1) for vertex in range(size)]
+    matrix = pd.DataFrame(1 - np.eye(size, dtype=int), names, names)
+    with pytest.raises(ValueError, match="looks like an adjacency matrix"):
+        read(matrix.to_csv(index=index), header=True)
+    with pytest.raises(ValueError, match="looks like an adjacency matrix"):
+        read(matrix.to_csv(index=False, header=False))
+
+
+@pytest.mark.parametrize("ids", ["abc", "012"])
+def test_the_numbered_headings_of_pandas(read, ids):
+    edges = [(ids[0], ids[1], 5.0), (ids[1], ids[2], 7.0), (ids[2], ids[0], 1.0)]
+    table = pd.DataFrame(edges)
+    assert edges_of(read(table.to_csv(), directed=True, weights="2")) == edges
+    assert edges_of(read(table[[0, 1]].to_csv(), directed=True)) == [edge[:2] for edge in edges]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,1,2\nann,bob,1\nbob,cy,2\n", "could be a header or an edge"),
+        ("u,v,t0,t1\n1,2,5,6\n2,3,7,8\n", "cannot tell which columns"),
+        ("home,away,score1,score2\nA,B,1,2\nB,C,2,0\n", "cannot tell which columns"),
+    ],
+)
+def test_numbered_headings_that_may_not_be_the_ends(read, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(text)
+
+
+def test_a_round_id_that_r_wrote_in_two_ways_is_pointed_out(read):
+    with pytest.warns(UserWarning, match="'100000' look alike"):
+        read("from,to\n1e+05,2\n3,100000\n")

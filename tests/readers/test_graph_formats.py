@@ -122,3 +122,17 @@ def test_one_network_in_two_formats():
         data_path("formats", name) for name in ("got-edges.csv", "got-network.graphml")
     )
     assert sorted(edges_of(igs.read_graph(table))) == sorted(edges_of(igs.read_graph(markup)))
+
+
+@pytest.mark.parametrize("suffix", ["lgl", "graphmlz"])
+def test_what_igraph_saves_under_its_own_suffixes(karate, tmp_path, suffix):
+    karate.vs["name"] = [f"p{vertex}" for vertex in range(34)]
+    karate.es["weight"] = [1.0 + edge for edge in range(78)]
+    karate.write(str(tmp_path / f"karate.{suffix}"))
+    graph = igs.read_graph(tmp_path / f"karate.{suffix}")
+    assert not graph.is_directed()
+    assert graph.strength(karate.vs["name"], weights="weight") == karate.strength(weights="weight")
+
+
+def test_a_missing_weight_in_lgl_is_one(read):
+    assert read("# a\nb 2\nc\n", "graph.lgl").es["weight"] == [2, 1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .headings import Column, find_column, likely_ends, named_ends
-from .layout import SPACES, Layout, split
+from .layout import LINES_SAMPLED, SPACES, Layout, split
 from .numbers import NOT_AVAILABLE, is_number
 
 _ROWS_THAT_SET_A_PATTERN = 5
@@ -79,6 +79,11 @@ def find_ends(layout: Layout, headings: list[str], options: TableOptions) -> tup
     else:
         is_plain = len(headings) == 2 or (len(headings) == 3 and _ends_in_weights(layout.rows))
         ends = (0, 1) if is_plain else None
+    if not named_ends(headings) and _is_matrix(layout, bool(any(headings)), ends is None):
+        raise ValueError(
+            "the table looks like an adjacency matrix, not a list of edges; save it as Matrix "
+            "Market or as one row per edge, or pass source= and target= if it does list edges"
+        )
     if ends is None:
         shown = headings if any(headings) else max(layout.rows, key=len)
         raise ValueError(
@@ -86,6 +91,17 @@ def find_ends(layout: Layout, headings: list[str], options: TableOptions) -> tup
             "and target= as headings or as positions from 0, and weights= if there are any"
         )
     return ends
+
+
+def _is_matrix(layout: Layout, has_header: bool, lacks_ends: bool) -> bool:
+    """Tell whether the rows are a square of numbers. If they could be edges, it must lack loops."""
+    rows = layout.rows[has_header:]
+    width = max(map(len, rows), default=0)
+    is_square = width - len(rows) in (0, 1) or width > len(layout.rows) == LINES_SAMPLED
+    if not is_square or len(rows) < 3 or not all(map(layout.holds_numbers, range(1, width))):
+        return False
+    diagonal = (row[width - len(rows) + at :][:1] for at, row in enumerate(rows))
+    return lacks_ends or all(cell in (["0"], ["0.0"]) for cell in diagonal)
 
 
 def _is_unusual_header(layout: Layout) -> bool | None:
@@ -104,9 +120,8 @@ def _is_unusual_header(layout: Layout) -> bool | None:
         # pandas heads unnamed columns 0, 1, 2; a year may head the weights.
         counts = first == list(map(str, range(len(first))))
         stands_out = counts and not any(map(is_number, layout.column(0) + layout.column(1)))
-        suspect = stands_out or above_numbers[:2] == [0, 1]
-        is_new = not any(map(layout.recurs, first[:2]))
-        return None if (suspect and is_new) or _may_be_title(layout) else False
+        is_worded = above_numbers[:2] == [0, 1] and not any(map(layout.recurs, first[:2]))
+        return None if stands_out or is_worded or _may_be_title(layout) else False
     if any(map(layout.recurs, first[:2])):
         return False if max(above_numbers, default=0) < 2 else None
     return True if above_numbers else None

@@ -21,6 +21,7 @@ _DECLARED_SIZES = (
     re.compile(r"(?i)nodes: *(?P<vertices>\d+)\s+edges: *(?P<edges>\d+)"),
     re.compile(r"(?m)^% *(?P<edges>\d+) +(?P<vertices>\d+) +\d+ *$"),
 )
+_ROUND_NUMBER_FROM_R = re.compile(r"\d(\.\d+)?e\+\d\d")
 _SMALLEST_SIZE_LINE = 5  # With fewer vertices, an edge fits the counts by chance.
 _UNIX_TIMES = ((5e8, 2.5e9), (5e11, 2.5e12))  # 1985 to 2049, in seconds and in milliseconds.
 
@@ -125,7 +126,7 @@ def _two_sides(table: Table, ends: tuple[int, int]) -> tuple[np.ndarray, dict[st
 def _check_single_header(
     table: Table, numbers: np.ndarray, names: list[str], headings: list[str]
 ) -> None:
-    if all(heading in names for heading in headings):
+    if all(heading in names and not heading.isdecimal() for heading in headings):
         repeats = (numbers == [names.index(heading) for heading in headings]).all(axis=1)
         if repeats.any():
             raise ValueError(f"{table.line(repeats.argmax())} repeats the header; delete it")
@@ -143,11 +144,13 @@ def _check_no_size_line(first: list[str], rows: int, vertices: int) -> None:
 
 
 def _warn_of_lookalikes(names: list[str]) -> None:
-    """Point out an id that an export has spelt in two ways, as 7 and 7.0 or with a loose accent."""
-    unusual = [name for name in names if name.endswith(".0") or not name.isascii()]
+    """Point out an id that an export has spelt in two ways, as 7.0, 1e+05 or a loose accent."""
+    unusual = [name for name in names if name.endswith(".0") or "e+" in name or not name.isascii()]
     known = set(names) if unusual else set()
     for name in unusual:
         plain = unicodedata.normalize("NFKC", name).removesuffix(".0")
+        if _ROUND_NUMBER_FROM_R.fullmatch(name):
+            plain = f"{float(name):.0f}"
         if plain != name and plain in known:
             message = f"the ids {name!a} and {plain!a} look alike, but are read as two vertices"
             warnings.warn(message, stacklevel=5)

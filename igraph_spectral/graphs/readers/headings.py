@@ -44,16 +44,18 @@ def named_ends(headings: Sequence[str]) -> tuple[int, int] | None:
 def likely_ends(headings: Sequence[str], holds_text: Sequence[bool]) -> tuple[int, int] | None:
     """Find the two ends under unusual headings, where no other columns could be them."""
     split = [words(heading) for heading in headings]
-    for pairs in (_twins(split, "1", "2"), _twins(split, "a", "b")):
-        if len(pairs) == 1:
-            return pairs[0]
-    if len(headings) == 2:
-        return None if ["weight"] in split else (0, 1)
     plain = [" ".join(heading) for heading in split]
     possible = [column for column, heading in enumerate(plain) if heading not in _NEVER_AN_END]
     likely = [column for column in possible if plain[column] not in _RARELY_AN_END]
     textual = [column for column in likely[:3] if holds_text[column]]
-    for columns in (possible, likely, textual if textual == likely[:2] else []):
+    leading_text = textual if textual == likely[:2] else []
+    if series := _only_series(split):
+        # A long series may be a matrix, and one behind two other columns may be their scores.
+        is_doubtful = len(series) > 3 or sum(column < series[0] for column in likely) >= 2
+        return None if is_doubtful and series[:2] != leading_text else (series[0], series[1])
+    if len(headings) == 2:
+        return None if ["weight"] in split else (0, 1)
+    for columns in (possible, likely, leading_text):
         if len(columns) == 2:
             return columns[0], columns[1]
     return None
@@ -88,6 +90,16 @@ def find_column(argument: str, column: Column, headings: Sequence[str]) -> int:
         f"{argument}={column!r} is not a column; give {choices}a position from 0 to "
         f"{len(headings) - 1}"
     )
+
+
+def _only_series(split: list[list[str]]) -> list[int]:
+    """Return the columns of a run such as `V1`, `V2`, `V3`, if the headings hold exactly one."""
+    for marks in ("0123", "1234", "abcd"):
+        if len(pairs := _twins(split, marks[0], marks[1])) == 1:
+            first = pairs[0][0]
+            twins = (dict(_twins(split, marks[0], mark)) for mark in marks[1:])
+            return [first, *(twin[first] for twin in twins if first in twin)]
+    return []
 
 
 def _twins(split: list[list[str]], first: str, second: str) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Read GML, GraphML and Pajek with igraph.
+"""Read GML, GraphML, LGL and Pajek with igraph.
 
 igraph forgets which end of an undirected edge was written first, so each file is handed to it as
 a directed one, and the direction that the file states is kept beside the edges.
@@ -8,6 +8,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -62,6 +63,12 @@ def read_graphml(text: str) -> Contents:
         )
     _name_vertices(contents.vertex_attributes, ("name", "id"))
     return contents
+
+
+def read_lgl(text: str) -> Contents:
+    """Read LGL, which has no direction. A missing weight is 1."""
+    read = partial(ig.Graph.Read_Lgl, names=True, weights="if_present", directed=True)
+    return _contents(_parse(read, text), False)
 
 
 def read_pajek(text: str) -> Contents:

@@ -12,8 +12,8 @@ from .numbers import is_number
 
 SPACES = " "
 SEPARATORS = ("\t", ";", ",", SPACES, "|")
+LINES_SAMPLED = 200
 
-_LINES_SAMPLED = 200
 _LINES_ABOVE_HEADER = 12
 _COMMENT = re.compile(r"\s*(?:[#%]+(?:\s|$)|%%|##)")
 _MARKED = re.compile(r"\s*[#%]")
@@ -117,7 +117,7 @@ def find_layout(
         for found in re.finditer(r"[^\n]+", text)
         if found[0].strip(' \t,;"') and not _COMMENT.match(found[0])
     )
-    lines = list(islice(filled, _LINES_SAMPLED))
+    lines = list(islice(filled, LINES_SAMPLED))
     if not lines:
         raise ValueError("the file holds comments but no rows")
     unmarked = [line.text for line in lines if not _MARKED.match(line.text)]

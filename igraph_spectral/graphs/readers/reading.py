@@ -16,7 +16,7 @@ from .columns import TableOptions
 from .contents import Contents, as_name
 from .edge_list import read_edge_list
 from .headings import Column, weight_heading
-from .igraph_formats import read_gml, read_graphml, read_pajek
+from .igraph_formats import read_gml, read_graphml, read_lgl, read_pajek
 from .numbers import to_floats
 from .text import content_suffix, read_r_bytes, read_text
 from .vertex_table import join_vertices, read_vertex_table
@@ -29,11 +29,13 @@ _FORMATS = {
     "ncol": (),
     "gml": (),
     "graphml": (),
+    "lgl": (),
     "pajek": ("net",),
     "mtx": ("mm",),
     "rdata": ("rda", "rds"),
 }
 _FORMAT_OF = {alias: name for name, aliases in _FORMATS.items() for alias in (name, *aliases)}
+_IGRAPH_READERS = {"gml": read_gml, "graphml": read_graphml, "lgl": read_lgl, "pajek": read_pajek}
 _SIGNATURES = {
     "mtx": r"(?i)\A\s*%+MatrixMarket",
     "graphml": r"\A\s*<(?:\?xml|graphml)",
@@ -63,7 +65,7 @@ def read_graph(
     ----------
     path : str or path
         A UTF-8 file, which may be compressed (.gz, .bz2, .xz), or an R data file.
-    format : {"edgelist", "ncol", "gml", "graphml", "pajek", "mtx", "rdata"}, optional
+    format : {"edgelist", "ncol", "gml", "graphml", "lgl", "pajek", "mtx", "rdata"}, optional
         By default the suffix decides, or else the first lines do.
     directed : bool, optional
         By default as the file says, and undirected where it says nothing. A matrix is directed
@@ -172,7 +174,7 @@ def _read(
             else read_matrix_market(text, directed)
         )
     else:
-        contents = {"gml": read_gml, "graphml": read_graphml, "pajek": read_pajek}[format](text)
+        contents = _IGRAPH_READERS[format](text)
     _choose_weights(contents.edge_attributes, weights)
     return contents
 

@@ -11,7 +11,12 @@ from typing import IO, Any
 
 from ...runtime.memory import require_memory
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".graphmlz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 _COMPRESSION_OF = {b"\x1f\x8b": ".gz", b"BZ": ".bz2", b"\xfd7": ".xz"}
 _PIECE = 2**24
 _BYTES_PER_CHARACTER = 8  # The text, its copies and what a parser makes of it.
