@@ -8,6 +8,7 @@ import os
 from pathlib import Path
 
 import igraph as ig
+import numpy as np
 import pandas as pd
 
 import igraph_spectral as igs
@@ -20,6 +21,7 @@ PLANTED = {
     "planted_k10": {"n": 20_000, "k": 10, "mean_degree": 10, "mixing": 0.6},
     "planted_k200": {"n": 20_000, "k": 200, "mean_degree": 16, "mixing": 0.4},
 }
+UNEVEN_SIZES = [2000, 1200, 600] + [100, 50] * 12
 SPEED_SUITE = {
     "planted_13k": 250,
     "planted_100k": 20,
@@ -38,7 +40,8 @@ def data_folder():
 
 
 def is_available(name):
-    return name in PLANTED or bool(data_folder() and (data_folder() / "graphs" / name).is_dir())
+    is_generated = name in PLANTED or name == "uneven"
+    return is_generated or bool(data_folder() and (data_folder() / "graphs" / name).is_dir())
 
 
 def raw_graph(name, directed=True):
@@ -52,11 +55,25 @@ def raw_graph(name, directed=True):
     return ig.Graph.DataFrame(edges, directed=directed, vertices=vertices, use_vids=False)
 
 
+def uneven_blocks(seed, mean_degree=14, mixing=0.45):
+    """As in the LFR benchmark, all blocks have one mixing, so small ones are far denser."""
+    rng, sizes = np.random.default_rng(seed), np.array(UNEVEN_SIZES)
+    blocks = np.repeat(np.arange(sizes.size), sizes)
+    sources = rng.integers(blocks.size, size=blocks.size * mean_degree // 2)
+    nearby = (np.cumsum(sizes) - sizes)[blocks[sources]] + rng.integers(sizes[blocks[sources]])
+    anywhere = rng.integers(blocks.size, size=sources.size)
+    targets = np.where(rng.random(sources.size) < mixing, anywhere, nearby)
+    edges = np.c_[sources, targets].tolist()
+    return ig.Graph(blocks.size, edges, vertex_attrs={"label": blocks.tolist()}).simplify()
+
+
 def simple_graph(name, seed=0):
     """Undirected, unweighted, simple, largest component. Known classes are in vs["label"]."""
     if name in PLANTED:
         graph = igs.planted_partition(**PLANTED[name], seed=seed)
         graph.vs["label"] = graph.vs["block"]
+    elif name == "uneven":
+        graph = uneven_blocks(seed)
     else:
         graph = raw_graph(name, directed=False).simplify()
         for attribute in graph.edge_attributes():

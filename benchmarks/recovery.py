@@ -32,7 +32,7 @@ LABELLED = [
     "facebook_pages",
     "cora_full",
 ]
-NOISY = ["planted_k2", "planted_k10", "planted_k200"]
+NOISY = ["planted_k2", "planted_k10", "planted_k200", "uneven"]
 SEEDS = range(5)
 
 

@@ -124,7 +124,7 @@ def _refined(start: _Candidate, run: Run) -> _Candidate:
         # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
         return refine_labels(network, start.labels, run, resolution=resolution, passes=1)[0]
 
-    # One inside rate suits clusters of like size, but its high resolution would cut up large ones.
+    # One inside rate suits clusters of like size, but its resolution would cut up a large one.
     even, uneven = run.map(climb, [rates.resolution, 1.0])
     unit = self_weighted_mean(network.symmetric.data)
     edges = network.strength.sum() / unit / 2

@@ -57,22 +57,12 @@ def test_heavy_tailed_weights_do_not_hide_the_blocks():
     weights = np.floor(1 + np.random.default_rng(0).pareto(1.1, graph.ecount()))
     partition = igs.find_communities(graph, 10, weights=weights)
     assert "damped weights" in partition.method
-    assert ari(graph.vs["block"], partition) > 0.5
-
-
-def blocks_of_one_mixing(sizes, degree, mixing):
-    """As in the LFR benchmark: small blocks are far denser than large ones."""
-    rng, blocks = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
-    sources = rng.integers(blocks.size, size=blocks.size * degree // 2)
-    nearby = (np.cumsum(sizes) - sizes)[blocks[sources]] + rng.integers(sizes[blocks[sources]])
-    anywhere = rng.integers(blocks.size, size=sources.size)
-    targets = np.where(rng.random(sources.size) < mixing, anywhere, nearby)
-    return ig.Graph(blocks.size, np.c_[sources, targets].tolist()).simplify(), blocks
+    assert ari(graph.vs["block"], partition) > 0.85
 
 
 def test_large_blocks_are_not_cut_up_beside_small_ones():
-    graph, blocks = blocks_of_one_mixing(np.array([2000, 1200, 600] + [100, 50] * 12), 14, 0.45)
-    assert ari(blocks, igs.find_communities(graph, 27)) > 0.95
+    graph = datasets.simple_graph("uneven")
+    assert ari(graph.vs["label"], igs.find_communities(graph, len(datasets.UNEVEN_SIZES))) > 0.95
 
 
 @pytest.mark.parametrize(("k", "unassigned"), [(4, 60), (5, 40), (7, 0)])
