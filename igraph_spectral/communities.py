@@ -1,5 +1,6 @@
 """The library's best answer in one call."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -124,13 +125,15 @@ def _refined(start: _Candidate, run: Run) -> _Candidate:
         # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
         return refine_labels(network, start.labels, run, resolution=resolution, passes=1)[0]
 
-    # One inside rate suits clusters of like size, but its resolution would cut up a large one.
-    even, uneven = run.map(climb, [rates.resolution, 1.0])
+    # One inside rate suits clusters of like size, but a high resolution cuts up a large one.
+    climbed = run.map(
+        climb, [rates.resolution, 1.0] if rates.resolution > 1 else [rates.resolution]
+    )
     unit = self_weighted_mean(network.symmetric.data)
     edges = network.strength.sum() / unit / 2
-    if (_fit(network, even).evidence - rates.evidence) * edges <= _POSITIVE_EVIDENCE:
+    if (_fit(network, climbed[0]).evidence - rates.evidence) * edges <= _POSITIVE_EVIDENCE:
         return start
-    labels = max(even, uneven, key=lambda labels: _log_probability(network, labels))
+    labels = max(climbed, key=partial(_log_probability, network))
     if _fit(network, labels).is_assortative:
         order = start.embedding.spectrum.components.order
         assigned = order[labels[order] != UNASSIGNED]
