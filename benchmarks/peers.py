@@ -1,5 +1,6 @@
-"""What users would run instead. Each takes a graph and k, and returns labels."""
+"""What users would run instead. Each returns the labels of a graph's vertices."""
 
+import random
 from itertools import chain
 
 import numpy as np
@@ -39,6 +40,11 @@ def scikit_network(graph, k, seed=0):
 
     points = Spectral(k, normalized=True).fit_transform(expert_export(graph))
     return KMeans(k, n_init=1, random_state=seed).fit_predict(points)
+
+
+def igraph_leiden(graph, seed):
+    random.seed(seed)
+    return graph.community_leiden("modularity").membership
 
 
 def expert_export(graph):

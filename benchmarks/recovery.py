@@ -5,7 +5,6 @@ vertices, planted ones by ARI; k is the number of classes, and Leiden chooses it
 Scores are means over five seeds.
 """
 
-import random
 from functools import partial
 from statistics import geometric_mean
 
@@ -34,18 +33,11 @@ LABELLED = [
 ]
 NOISY = ["planted_k2", "planted_k10", "planted_k200", "uneven"]
 SEEDS = range(5)
-
-
-def leiden(graph, k, seed):
-    random.seed(seed)
-    return np.array(graph.community_leiden("modularity").membership)
-
-
 METHODS = {
     "find_communities": lambda graph, k, seed: igs.find_communities(graph, k, seed=seed).labels,
     "spectral": lambda graph, k, seed: igs.spectral_clustering(graph, k, seed=seed).labels,
     "recipe": peers.recipe,
-    "Leiden": leiden,
+    "Leiden": lambda graph, k, seed: np.array(peers.igraph_leiden(graph, seed)),
 }
 
 

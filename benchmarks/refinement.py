@@ -11,7 +11,6 @@ Times run from the igraph graph to the labels, warm. Figures are medians over se
 """
 
 import argparse
-import random
 import time
 import warnings
 from functools import partial
@@ -54,11 +53,6 @@ SLOW_PEERS_UP_TO_EDGES = 2_000_000  # leidenalg and scikit-learn take minutes be
 SECONDS_PER_METHOD = 10  # No further seed is started after this long.
 
 
-def igraph_leiden(graph, seed):
-    random.seed(seed)
-    return graph.community_leiden("modularity").membership
-
-
 def leidenalg_leiden(graph, seed):
     partition = leidenalg.ModularityVertexPartition
     return leidenalg.find_partition(graph, partition, seed=seed).membership
@@ -97,7 +91,7 @@ def any_k_row(name, graph, k, seeds):
     start = igs.spectral_clustering(graph, k)
     methods = {
         "refine": partial(refined, start=start, keep_k=False),
-        "Leiden": igraph_leiden,
+        "Leiden": peers.igraph_leiden,
         "PLM": networkit_plm,
     }
     if graph.ecount() <= SLOW_PEERS_UP_TO_EDGES:
@@ -135,7 +129,7 @@ def pipeline_row(name, graph, k, seeds):
     if name in datasets.PLANTED:
         scores["ARI"] = partial(adjusted_rand_score, graph.vs["label"])
     row = measure("ours", partial(spectral_refined, k=k), graph, seeds, **scores)
-    row |= measure("Leiden", igraph_leiden, graph, seeds, **scores)
+    row |= measure("Leiden", peers.igraph_leiden, graph, seeds, **scores)
     return row | {"s / Leiden": row["ours s"] / row["Leiden s"]}
 
 

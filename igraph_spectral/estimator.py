@@ -13,7 +13,7 @@ from .graphs.neighbours import PointCloud
 from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
 from .linalg.components import find_components
-from .partition import UNASSIGNED, Partition
+from .partition import Partition, mark_unassigned
 from .refinement.refine import refine
 from .runtime.arguments import check_choice, check_integer
 from .runtime.arrays import Floats, Offsets
@@ -98,9 +98,9 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             partition = self._cluster(network, k, seed)
         else:
             found = self._cluster(self._join(distinct[0]), k, seed)
-            labels = _with_noise(found)[distinct[1]]
+            labels = mark_unassigned(found.labels, found.k)[distinct[1]]
             partition = Partition(network, labels, method=found.method)
-        self.partition_, self.labels_ = partition, _with_noise(partition)
+        self.partition_, self.labels_ = partition, mark_unassigned(partition.labels, partition.k)
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -162,7 +162,3 @@ def _distinct_points(network: Network, points: Any, k: int) -> tuple[Floats, Off
         return None
     distinct, copies = np.unique(points, axis=0, return_inverse=True)
     return (distinct, copies.ravel()) if k < len(distinct) < len(points) else None
-
-
-def _with_noise(partition: Partition) -> Offsets:
-    return np.where(partition.labels == partition.k, UNASSIGNED, partition.labels)

@@ -133,6 +133,11 @@ class Partition(ig.VertexClustering):
         return "\n".join([repr(self), *members])
 
 
+def mark_unassigned(labels: np.ndarray, k: int) -> np.ndarray:
+    """Relabel the extra cluster, number `k`, as `UNASSIGNED`."""
+    return np.where(labels == k, UNASSIGNED, labels)
+
+
 def _identities(network: Network) -> dict[str, Any]:
     present = network.vertex_attributes()
     return {name: network.graph.vs[name] for name in ("name", "original_index") if name in present}

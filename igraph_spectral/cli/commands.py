@@ -109,10 +109,8 @@ def _clustered(graph: ig.Graph, options: Namespace) -> "Partition":
     from ..spectral.methods import METHODS
 
     run = {"seed": options.seed, "threads": options.threads}
-    if (
-        check_choice("--method", options.method, (*METHODS, "find-communities"))
-        != "find-communities"
-    ):
+    check_choice("--method", options.method, (*METHODS, "find-communities"))
+    if options.method != "find-communities":
         return igs.spectral_clustering(
             graph, options.k, method=options.method, tau=options.tau, **run
         )

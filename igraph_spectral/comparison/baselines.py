@@ -80,11 +80,7 @@ def _undirected(network: Network) -> WeightedGraph:
 
 def _as_given(network: Network) -> WeightedGraph:
     """Return the user's graph itself, unless it has edges of weight 0, which are no edges."""
-    sources, targets, weights = network.edges
-    graph = network.graph
-    if sources.size < graph.ecount():
-        graph = build_graph(network.n, sources, targets, directed=network.directed)
-    return graph, _of_mean_one(weights)
+    return network.positive_graph(), _of_mean_one(network.edges.weights)
 
 
 def _summed(network: Network, directed: bool) -> WeightedGraph:

@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from ..graphs.membership import Membership, as_grouping
-from ..partition import UNASSIGNED, Partition
+from ..partition import Partition, mark_unassigned
 from ..quality.scores import scores
 from .methods import Method
 from .problem import Problem
@@ -50,7 +49,7 @@ def _as_partition(problem: Problem, name: str, membership: Membership) -> Partit
     labels, _, k = as_grouping(problem.network, membership, "the result")
     return Partition(
         problem.network,
-        np.where(labels == k, UNASSIGNED, labels),
+        mark_unassigned(labels, k),
         method=name,
         resolution=problem.resolution,
         embedding=getattr(membership, "embedding", None),

@@ -75,6 +75,13 @@ class Network(ABC):
         """The weight reaching each vertex. An undirected edge runs half each way."""
         return self._weight_at(self.edges.targets)
 
+    def positive_graph(self) -> ig.Graph:
+        """Return a graph of `edges`: `graph` itself, unless it has edges of weight 0."""
+        sources, targets, _ = self.edges
+        if sources.size == self.graph.ecount():
+            return self.graph
+        return build_graph(self.n, sources, targets, directed=self.directed)
+
     def _weight_at(self, ends: Indices) -> Floats:
         if not self.directed:
             return self.strength / 2

@@ -47,6 +47,8 @@ def most_probable_labels(
     beliefs[np.arange(vertices.size), labels] = 1
     volumes = np.bincount(labels, degree, k).astype(np.float64)
     everyone = np.full(network.n, k, np.int32)
+    # Uneven weights make each edge count for less than one, and the prior must not gain by that.
+    prior_weight = network.symmetric.data.mean() / unit
 
     def update(span: slice) -> Floats:
         sums = np.zeros(k)
@@ -55,7 +57,7 @@ def most_probable_labels(
 
     for _ in range(_MOST_ROUNDS):
         everyone[vertices] = labels
-        odds = _fit_odds(network, Grouping(everyone, k + 1, k), volumes, unit)
+        odds = _fit_odds(network, Grouping(everyone, k + 1, k), volumes, unit, prior_weight)
         neighbours.multiply(beliefs, pulls)
         volumes = run.sum(update, spans(vertices.size, NUMBERS_PER_TASK // k))
         run.progress.step("averaging")
@@ -66,7 +68,9 @@ def most_probable_labels(
     return labels
 
 
-def _fit_odds(network: Network, grouping: Grouping, believed_volumes: Floats, unit: float) -> _Odds:
+def _fit_odds(
+    network: Network, grouping: Grouping, believed_volumes: Floats, unit: float, prior_weight: float
+) -> _Odds:
     """Fit the rates to the labels. One more edge, seen and expected, keeps each finite."""
     totals, k = cluster_totals(network, grouping), grouping.k
     ends = totals.volumes[:k] / unit
@@ -75,8 +79,6 @@ def _fit_odds(network: Network, grouping: Grouping, believed_volumes: Floats, un
     seen = 2 * totals.inside[:k] / unit
     inside = np.maximum((seen + 1) / (expected + (expected.sum() + 1) / (seen.sum() + 1)), between)
     sizes = np.bincount(grouping.labels, minlength=k)[:k]
-    # Uneven weights make each edge count for less than one, and the prior must not gain by that.
-    prior_weight = network.symmetric.data.mean() / unit
     terms = (
         np.log(inside / between),
         (between - inside) * believed_volumes / ends.sum(),

@@ -7,7 +7,7 @@ import numpy as np
 from ..graphs.membership import Membership, as_grouping
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..partition import UNASSIGNED, Partition
+from ..partition import UNASSIGNED, Partition, mark_unassigned
 from ..runtime.arguments import check_choice, check_flag, check_number
 from ..runtime.arrays import Indices
 from ..runtime.run import Run, start_run
@@ -102,7 +102,7 @@ def refine(
     with start_run(seed, threads, progress) as run:
         labels, history = refine_labels(
             network,
-            np.where(start.labels < start.k, start.labels, UNASSIGNED),
+            mark_unassigned(start.labels, start.k),
             run,
             objective=objective,
             keep_k=keep_k,

@@ -88,20 +88,28 @@ def _double_cover(network: Network) -> Network:
     """Join sender i to receiver n + j: the eigenvectors then stack A's singular vectors."""
     matrix = network.adjacency
     arcs = Edges(matrix.rows(), matrix.indices + np.int32(network.n), matrix.data)
-    if not network.directed:
-        arcs = arcs.only(_senders(network, arcs)[arcs.sources])
-    return undirected_network(2 * network.n, arcs)
+    if network.directed:
+        return undirected_network(2 * network.n, arcs)
+    if (senders := _senders_by_type(network)) is None:
+        whole = undirected_network(2 * network.n, arcs)
+        if (senders := _senders_by_cover(whole)).all():
+            return whole
+    return undirected_network(2 * network.n, arcs.only(senders[arcs.sources]))
 
 
-def _senders(network: Network, arcs: Edges) -> Mask:
+def _senders_by_type(network: Network) -> Mask | None:
+    """Mark the first side, if the `type` attribute divides the graph into two."""
+    if "type" not in network.vertex_attributes():
+        return None
+    types = network.graph.vs["type"]
+    sender = False if False in types else types[0]
+    first = np.array([kind == sender for kind in types])
+    return first if (first[network.edges.sources] != first[network.edges.targets]).all() else None
+
+
+def _senders_by_cover(cover: Network) -> Mask:
     """Mark one side of each bipartite component, and the whole of any other."""
-    if "type" in network.vertex_attributes():
-        types = network.graph.vs["type"]
-        sender = False if False in types else types[0]
-        first = np.array([kind == sender for kind in types])
-        if (first[network.edges.sources] != first[network.edges.targets]).all():
-            return first
     # The two copies of a vertex are joined in the cover exactly if its component has an odd cycle.
-    components = find_components(undirected_network(2 * network.n, arcs).symmetric)
+    components = find_components(cover.symmetric)
     as_sender, as_receiver = np.split(components.spread(np.arange(components.sizes.size)), 2)
     return as_sender <= as_receiver

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..graphs.building import build_graph
 from ..graphs.filters import core_numbers
 from ..graphs.matrices import canonical_copy, to_scipy
 from ..graphs.network import MatrixNetwork, Network
@@ -16,10 +15,7 @@ def split_off_core(network: Network, min_core: int, k: int) -> tuple[Offsets, Ne
 
     A major component that has no such core stays in whole, or it could get no label.
     """
-    graph = network.graph
-    if graph.ecount() > network.edges.sources.size:  # An edge of weight 0 is no edge.
-        graph = build_graph(network.n, network.edges.sources, network.edges.targets)
-    coreness = core_numbers(graph)
+    coreness = core_numbers(network.positive_graph())
     if coreness.max() < min_core:
         raise ValueError(
             f"min_core={min_core} leaves no vertices: the deepest core is {coreness.max()}"
