@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-bounds notebooks lint bench clean
+.PHONY: demo test test-bounds notebooks lint bench
 
 demo: .venv/.base
 	$(BIN)/igraph-spectral compare
@@ -26,10 +26,6 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.speed
-
-clean:
-	rm -rf .venv/checked-kernels
-	find igraph_spectral -name '*.nb[ci]' -delete
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -11,13 +11,13 @@ import numba
 import numpy as np
 
 import igraph_spectral as igs
+from igraph_spectral.embedding.methods import normalized
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.components import find_components
-from igraph_spectral.linalg.operators import Operator
+from igraph_spectral.linalg.graph_matrix import Operator
 from igraph_spectral.linalg.product import multiply_rows
 from igraph_spectral.linalg.simd import aligned_zeros
 from igraph_spectral.runtime.run import spans, start_run
-from igraph_spectral.spectral.methods import normalized
 
 from .timing import print_machine, print_table, timed
 

@@ -8,18 +8,19 @@ import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import validate_data
 
+from .clustering.spectral import spectral_clustering
+from .embedding.regularization import Tau
+from .graphs.labels import number_labels
 from .graphs.matrices import checked_rows
 from .graphs.neighbours import PointCloud
 from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
 from .linalg.components import find_components
-from .partition import Partition, mark_unassigned
+from .partition import Partition
 from .refinement.refine import refine
 from .runtime.arguments import check_choice, check_integer
 from .runtime.arrays import Floats, Offsets
 from .runtime.run import start_run
-from .spectral.clustering import spectral_clustering
-from .spectral.regularization import Tau
 
 _AFFINITIES = ("nearest_neighbors", "epsilon", "precomputed")
 
@@ -98,9 +99,9 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             partition = self._cluster(network, k, seed)
         else:
             found = self._cluster(self._join(distinct[0]), k, seed)
-            labels = mark_unassigned(found.labels, found.k)[distinct[1]]
+            labels = number_labels(found).marked[distinct[1]]
             partition = Partition(network, labels, method=found.method)
-        self.partition_, self.labels_ = partition, mark_unassigned(partition.labels, partition.k)
+        self.partition_, self.labels_ = partition, number_labels(partition).marked.astype(np.int64)
         return self
 
     def __sklearn_tags__(self) -> Any:

@@ -1,5 +1,6 @@
 """The result type."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,17 +8,14 @@ from typing import TYPE_CHECKING, Any
 import igraph as ig
 import numpy as np
 
-from .graphs.membership import Grouping
+from .graphs.labels import UNASSIGNED, Clusters
 from .graphs.network import Network
 from .quality.totals import cluster_totals
-from .runtime.arrays import Indices, Offsets
+from .runtime.arrays import Indices, Labels, Offsets
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from .spectral.embedding import Embedding
-
-UNASSIGNED = -1
 _SIZES_SHOWN = 10
 
 
@@ -55,22 +53,21 @@ class Partition(ig.VertexClustering):
     def __init__(
         self,
         network: Network,
-        labels: np.ndarray,
+        labels: Labels,
         *,
         method: str,
         resolution: float = 1.0,
-        embedding: "Embedding | None" = None,
+        embedding: Any = None,
         history: Sequence[float] = (),
     ) -> None:
         # The base constructor is skipped: it would need the graph and a list of labels at once,
         # and the properties below supply both on first use.
         self._network = network
-        self._grouping = _order_by_size(labels)
-        self._identities = _identities(network)  # The graph may be edited later.
-        self._len = self._grouping.size
+        self._clusters = _order_by_size(labels)
+        self._len = self._clusters.size
         self._modularity: float | None = None
         self._modularity_dirty = True
-        self.k = self._grouping.k
+        self.k = self._clusters.k
         self.method = method
         self.resolution = resolution
         self.embedding = embedding
@@ -85,21 +82,21 @@ class Partition(ig.VertexClustering):
 
     @cached_property
     def _membership(self) -> list[int]:
-        return self._grouping.labels.tolist()
+        return self._clusters.labels.tolist()
 
     @cached_property
-    def labels(self) -> Offsets:
+    def labels(self) -> Labels:
         """The cluster of each vertex; unassigned vertices have label k."""
-        return self._grouping.labels.astype(np.int64)
+        return self._clusters.labels.astype(np.int64)
 
     @property
     def unassigned(self) -> Offsets:
         """The isolated vertices and fragments, which belong to no community."""
-        return np.flatnonzero(self._grouping.labels == self.k)
+        return np.flatnonzero(self._clusters.labels == self.k)
 
     def recalculate_modularity(self) -> float:
         """Compute the modularity with the edges, weights and resolution of the fit."""
-        modularity = cluster_totals(self._network, self._grouping).modularity(self.resolution)
+        modularity = cluster_totals(self._network, self._clusters).modularity(self.resolution)
         self._modularity, self._modularity_dirty = modularity, False
         return modularity
 
@@ -110,13 +107,23 @@ class Partition(ig.VertexClustering):
         """
         import pandas as pd
 
-        columns = _identities(self._network) | self._identities
-        labels = self._grouping.labels.astype(np.int64)
+        columns: dict[str, Any] = dict(self._network.identities)
+        labels = self._clusters.labels.astype(np.int64)
         columns["cluster"] = pd.arrays.IntegerArray(labels, labels == self.k)
         return pd.DataFrame(columns, index=pd.RangeIndex(labels.size, name="index"))
 
+    def to_dict(self) -> dict[Any, int | None]:
+        """Map each vertex's name, or else its index, to its cluster; None if it is unassigned."""
+        names = self._network.names or range(self._network.n)
+        clusters = (label if label < self.k else None for label in self._membership)
+        by_name = dict(zip(names, clusters, strict=True))
+        if len(by_name) < len(names):
+            repeated = Counter(names).most_common(1)[0][0]
+            raise ValueError(f"several vertices are named {repeated!r}; use to_frame() instead")
+        return by_name
+
     def __repr__(self) -> str:
-        sizes = np.bincount(self._grouping.labels)
+        sizes = np.bincount(self._clusters.labels)
         shown = ", ".join(map(str, sizes[: min(self.k, _SIZES_SHOWN)]))
         more = ", ..." if self.k > _SIZES_SHOWN else ""
         unassigned = f", {sizes[-1]} unassigned" if self.k < len(self) else ""
@@ -133,17 +140,7 @@ class Partition(ig.VertexClustering):
         return "\n".join([repr(self), *members])
 
 
-def mark_unassigned(labels: np.ndarray, k: int) -> np.ndarray:
-    """Relabel the extra cluster, number `k`, as `UNASSIGNED`."""
-    return np.where(labels == k, UNASSIGNED, labels)
-
-
-def _identities(network: Network) -> dict[str, Any]:
-    present = network.vertex_attributes()
-    return {name: network.graph.vs[name] for name in ("name", "original_index") if name in present}
-
-
-def _order_by_size(labels: np.ndarray) -> Grouping:
+def _order_by_size(labels: Labels) -> Clusters:
     """Renumber by falling size, then by first vertex, and put `UNASSIGNED` last."""
     shifted = np.asarray(labels, dtype=np.intp) - UNASSIGNED
     sizes = np.bincount(shifted, minlength=1)
@@ -152,4 +149,4 @@ def _order_by_size(labels: np.ndarray) -> Grouping:
     k = int(np.count_nonzero(sizes[1:]))
     number: Indices = np.full(sizes.size, k, np.int32)
     number[1 + np.lexsort((first_vertex[1:], -sizes[1:]))[:k]] = np.arange(k)
-    return Grouping(number[shifted], k + bool(sizes[0]), k)
+    return Clusters(number[shifted], k + bool(sizes[0]), k, range(k))

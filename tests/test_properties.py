@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import igraph_spectral as igs
-from igraph_spectral.spectral.methods import METHODS
+from igraph_spectral.embedding.methods import METHODS
 from tests.strategies import graphs, weights_of
 
 pytestmark = [

@@ -19,9 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain("warning", message)
             _import_igraph_without_matplotlib()
-            from .commands import COMMANDS  # Only now, so that --help need not wait for NumPy.
-
-            COMMANDS[options.command](options)
+            options.run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -1,1 +1,1 @@
-"""Methods side by side: baselines, comparisons and sweeps."""
+"""Methods side by side: the baselines, and `compare`."""

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..graphs.membership import Membership, is_missing, label_values
+from ..graphs.labels import Membership, as_clusters
 from ..graphs.network import Network
 from ..partition import Partition
-from ..runtime.arrays import Offsets
+from ..runtime.arrays import Labels, Offsets
 
 
 class Truth(NamedTuple):
     """The vertices whose class is known, and those classes."""
 
     vertices: Offsets
-    classes: Offsets
+    classes: Labels
 
     def agreement(self, partition: Partition) -> dict[str, float]:
         """Return the adjusted mutual information and Rand index over the known vertices."""
@@ -29,17 +29,11 @@ class Truth(NamedTuple):
 
 def as_truth(network: Network, truth: Membership) -> Truth:
     """Number the classes. A label that is None, NaN, NA or empty text is unknown."""
-    values = label_values(network, truth, "truth")
-    labels = values.tolist() if isinstance(values, np.ndarray) else values
-    try:
-        known = [label for label in dict.fromkeys(labels) if not is_missing(label) and label != ""]
-    except TypeError as error:
-        raise TypeError(f"truth must hold one hashable label per vertex: {error}") from None
-    if not known:
-        raise ValueError("truth has no label for any vertex; label some, or pass truth=None")
-    number = {label: index for index, label in enumerate(known)}
-    classes = np.array([number.get(label, -1) for label in labels])
-    return Truth(np.flatnonzero(classes >= 0), classes[classes >= 0])
+    classes = as_clusters(network, truth, "truth").without("")
+    if not classes.k:
+        raise ValueError("truth has no label for any vertex; label some, or leave it out")
+    known = np.flatnonzero(classes.labels < classes.k)
+    return Truth(known, classes.labels[known])
 
 
 def pairwise_agreement(partitions: Mapping[str, Partition]) -> pd.DataFrame:
@@ -51,7 +45,7 @@ def pairwise_agreement(partitions: Mapping[str, Partition]) -> pd.DataFrame:
     return pd.DataFrame(matrix, index=names, columns=names.rename(None))
 
 
-def _ami(first: Offsets, second: Offsets) -> float:
+def _ami(first: Labels, second: Labels) -> float:
     from sklearn.metrics import adjusted_mutual_info_score
 
     return float(adjusted_mutual_info_score(first, second))

@@ -4,7 +4,7 @@ from contextlib import closing
 from itertools import product
 from typing import Any
 
-from ..graphs.membership import Membership
+from ..graphs.labels import Membership
 from ..graphs.network import GraphLike
 from ..graphs.weights import Weights
 from ..partition import Partition

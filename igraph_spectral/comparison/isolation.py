@@ -11,7 +11,7 @@ from functools import partial
 import joblib
 
 from ..graphs.building import build_graph
-from ..graphs.membership import Membership
+from ..graphs.labels import Membership
 from ..graphs.network import Edges, Network, as_network
 from ..runtime.interrupts import interrupts_held, receives_interrupts
 from .seeding import seeded_igraph

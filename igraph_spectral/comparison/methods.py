@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ..communities import find_communities
+from ..communities.finding import find_communities
+from ..embedding.methods import METHODS as SPECTRAL_METHODS
 from ..refinement.refine import refine
-from ..spectral.methods import METHODS as SPECTRAL_METHODS
 from . import baselines
 from .baselines import DEFAULT_ITERATIONS, UNTIL_STABLE
 from .isolation import run_baseline

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..graphs.membership import Membership
+from ..clustering.spectral import spectral_clustering
+from ..embedding.count import estimate_k
+from ..graphs.labels import Membership
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..partition import Partition
 from ..runtime.arguments import check_number
 from ..runtime.run import thread_count
-from ..spectral.clustering import spectral_clustering
-from ..spectral.count import estimate_k
 from .agreement import Truth, as_truth
 from .timing import Timed, time_once, time_warm
 

@@ -10,9 +10,6 @@ import pandas as pd
 
 from ..partition import Partition
 from .agreement import pairwise_agreement
-from .canvas import Panels
-from .charts import draw_runs
-from .report import write_report
 from .text import failures, headline, rounded
 
 if TYPE_CHECKING:
@@ -72,11 +69,13 @@ class Comparison:
         """The adjusted mutual information between each two methods' partitions."""
         return pairwise_agreement(self.partitions)
 
-    def plot(self, *, ax: Panels = None) -> "Figure":
+    def plot(self, *, ax: Any = None) -> "Figure":
         """Draw every run's modularity, clusters, time, and AMI (without truth, normalized cut).
 
         `ax` is four axes, or one for modularity alone. Needs the ``plot`` extra.
         """
+        from ..plot.comparisons import draw_runs
+
         return draw_runs(self.runs, ax)
 
     def to_html(self, path: str | os.PathLike[str], *, title: str = "Comparison") -> None:
@@ -84,7 +83,9 @@ class Comparison:
 
         The file is replaced atomically. Needs the ``plot`` extra.
         """
-        write_report(self, path, title)
+        from ..report.comparison import write_comparison
+
+        write_comparison(self, path, title)
 
     def __repr__(self) -> str:
         table = rounded(self.table).to_string()

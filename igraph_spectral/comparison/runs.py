@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..graphs.membership import Membership, as_grouping
-from ..partition import Partition, mark_unassigned
+from ..graphs.labels import Membership, as_clusters
+from ..partition import Partition
 from ..quality.scores import scores
 from .methods import Method
 from .problem import Problem
@@ -46,10 +46,9 @@ def run_method(problem: Problem, name: str, method: Method, seed: int) -> Outcom
 
 def _as_partition(problem: Problem, name: str, membership: Membership) -> Partition:
     """Bind the labels to this comparison's weights and resolution, whatever made them."""
-    labels, _, k = as_grouping(problem.network, membership, "the result")
     return Partition(
         problem.network,
-        mark_unassigned(labels, k),
+        as_clusters(problem.network, membership, "the result").marked,
         method=name,
         resolution=problem.resolution,
         embedding=getattr(membership, "embedding", None),

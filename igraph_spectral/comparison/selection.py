@@ -9,7 +9,7 @@ from typing import Any
 
 import igraph as ig
 
-from ..graphs.membership import Membership, as_grouping
+from ..graphs.labels import Membership, as_clusters
 from ..runtime.arguments import check_choice, check_integer, check_seed
 from .isolation import run_on_igraph
 from .methods import DEFAULT_METHODS, NAMED_METHODS, Method
@@ -52,7 +52,7 @@ def check_finished(problem: Problem, methods: Mapping[str, Method]) -> None:
     """Refuse finished partitions that do not fit the graph, before anything runs."""
     for name, method in methods.items():
         if not (isinstance(method.source, str) or callable(method.source)):
-            as_grouping(problem.network, method.source, f"methods[{name!r}]")
+            as_clusters(problem.network, method.source, f"methods[{name!r}]")
 
 
 def _entries(methods: Any) -> Iterator[tuple[str | None, Any]]:

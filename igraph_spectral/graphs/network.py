@@ -1,16 +1,18 @@
 """The door: a graph or matrix is checked once and becomes a `Network` of arrays."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 import igraph as ig
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import Csr, from_entries
+from ..linalg.csr import Csr, from_entries, submatrix
 from ..runtime.arguments import check_integer
-from ..runtime.arrays import Floats, Indices, Mask
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from .building import build_graph
 from .capsule import endpoints
 from .matrices import canonical_copy, is_symmetric
@@ -34,6 +36,13 @@ class Network(ABC):
 
     n: int
     directed: bool
+    identities: Mapping[str, list[Any]] = MappingProxyType({})
+    """The attributes that tell vertices apart, copied because the graph may be edited later."""
+
+    @property
+    def names(self) -> list[Any] | None:
+        """The name of each vertex, if they have names."""
+        return self.identities.get("name")
 
     @property
     @abstractmethod
@@ -75,6 +84,10 @@ class Network(ABC):
         """The weight reaching each vertex. An undirected edge runs half each way."""
         return self._weight_at(self.edges.targets)
 
+    def restrict(self, vertices: Offsets | Indices) -> "Network":
+        """Return the undirected network among these vertices, which must be in rising order."""
+        return MatrixNetwork(submatrix(self.symmetric, vertices), directed=False)
+
     def positive_graph(self) -> ig.Graph:
         """Return a graph of `edges`: `graph` itself, unless it has edges of weight 0."""
         sources, targets, _ = self.edges
@@ -113,6 +126,7 @@ class _GraphNetwork(Network):
     def __init__(self, graph: ig.Graph, weights: Weights) -> None:
         self.n, self.directed = graph.vcount(), graph.is_directed()
         self._graph, self._weights = graph, edge_weights(graph, weights)
+        self.identities = vertex_identities(graph)
         self._edges = Edges(*endpoints(graph), np.empty(0))
         if self._weights is not None:
             self._edges = self._edges._replace(weights=self._weights)
@@ -160,6 +174,16 @@ class MatrixNetwork(Network):
     def graph_weights(self) -> Floats:
         """The weights of `edges`."""
         return self.edges.weights
+
+
+def vertex_identities(graph: ig.Graph) -> dict[str, list[Any]]:
+    """Copy `name` and `original_index`, where present. NetworkX's node ids count as names."""
+    present = graph.vertex_attributes()
+    sources = {
+        "name": "name" if "name" in present else "_nx_name",
+        "original_index": "original_index",
+    }
+    return {key: graph.vs[source] for key, source in sources.items() if source in present}
 
 
 def undirected_network(n: int, edges: Edges) -> Network:

@@ -5,7 +5,7 @@ import numpy as np
 from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .eigensolver import MAX_PRODUCTS, Eigenpairs, warn_unconverged
-from .operators import Operator
+from .graph_matrix import Operator
 
 _SETTLED = 1e-3  # The residual, as a share of the quotient.
 

@@ -14,7 +14,7 @@ import scipy.linalg
 from ..runtime.arrays import Floats, Reals
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
-from .operators import Operator
+from .graph_matrix import Operator
 from .schedule import Schedule
 from .simd import padded_width
 from .subspace import Subspace

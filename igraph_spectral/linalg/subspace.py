@@ -7,7 +7,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Reals
 from ..runtime.memory import require_memory
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
-from .operators import Operator
+from .graph_matrix import Operator
 from .simd import aligned_zeros
 
 _SOUND_CONDITION = 1e4

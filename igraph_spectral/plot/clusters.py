@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 import igraph as ig
 import numpy as np
 
-from ..comparison.canvas import (
+from ..comparison.result import Comparison
+from ..graphs.description import Description, describe
+from ..graphs.labels import Membership, as_clusters, number_labels
+from ..graphs.network import GraphLike, Network, as_network
+from ..graphs.weights import Weights
+from ..runtime.arrays import Floats, Offsets
+from ..runtime.extras import import_extra
+from .canvas import (
     BLUE,
     GREY,
     ORANGE,
@@ -16,16 +23,7 @@ from ..comparison.canvas import (
     open_panels,
     plain_log_ticks,
 )
-from ..comparison.charts import draw_agreement, draw_sizes
-from ..comparison.result import Comparison
-from ..graphs.description import Description, describe
-from ..graphs.membership import Membership
-from ..graphs.network import GraphLike, Network, as_network
-from ..graphs.weights import Weights
-from ..partition import UNASSIGNED
-from ..runtime.arrays import Floats, Offsets
-from ..runtime.extras import import_extra
-from .dots import as_clusters, edgeless
+from .comparisons import draw_agreement, draw_sizes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,18 +73,17 @@ def cluster_sizes(membership: Membership | Comparison, *, ax: Panels = None) -> 
             "membership must be a VertexClustering, a sequence of labels or a Comparison; "
             f"got {type(membership).__name__}"
         )
-    n = len(getattr(membership, "membership", membership))
-    clusters = as_clusters(edgeless(n), membership)
-    order = np.argsort(-clusters.sizes(), kind="stable")
+    clusters = number_labels(membership)
+    order = np.argsort(-clusters.sizes, kind="stable")
     figure, (panel,) = open_panels(ax, (6.0, 3.4))
     if order.size <= _MOST_NAMED:
         names = [literal(clusters.names[index]) for index in order]
         upright = sum(map(len, names)) > 40
-        panel.bar(range(order.size), clusters.sizes()[order], color=BLUE)
+        panel.bar(range(order.size), clusters.sizes[order], color=BLUE)
         panel.set_xticks(range(order.size), names, rotation=90 * upright)
     else:
-        panel.stairs(clusters.sizes()[order], fill=True, color=BLUE)
-    unassigned = np.count_nonzero(clusters.labels == UNASSIGNED)
+        panel.stairs(clusters.sizes[order], fill=True, color=BLUE)
+    unassigned = np.count_nonzero(clusters.labels == clusters.k)
     note = f" ({unassigned:,} unassigned, not shown)" if unassigned else ""
     panel.set(xlabel=f"cluster, by falling size{note}", ylabel="vertices")
     count_ticks(panel.yaxis)
@@ -109,8 +106,7 @@ def adjacency(
     network = as_network(graph, weights)
     network.require_edges()
     clusters = as_clusters(network, membership)
-    unassigned_last = clusters.labels % (len(clusters.names) + 1)
-    pixels = _sum_into_pixels(network, np.lexsort((-network.strength, unassigned_last)))
+    pixels = _sum_into_pixels(network, np.lexsort((-network.strength, clusters.labels)))
     figure, (panel,) = open_panels(ax, (5.6, 4.6))
     colors = import_extra("matplotlib.colors", "plot")
     lightest, heaviest = pixels[pixels > 0].min(), pixels.max()
@@ -123,7 +119,7 @@ def adjacency(
     )
     if lightest < heaviest:
         plain_log_ticks(figure.colorbar(image, ax=panel, label="weight", shrink=0.7).ax.yaxis)
-    sizes = clusters.sizes()
+    sizes = clusters.sizes
     for end, size in (
         zip(sizes.cumsum(), sizes, strict=True) if sizes.size <= _MOST_OUTLINED else ()
     ):

@@ -1,18 +1,16 @@
 """Clusters as coloured dots."""
 
 import colorsys
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import igraph as ig
 import numpy as np
 
-from ..comparison.canvas import GREY, literal
-from ..graphs.membership import Membership, is_missing, label_values
+from ..graphs.labels import Clusters
 from ..graphs.network import Network, as_network
-from ..partition import UNASSIGNED, Partition
-from ..runtime.arrays import Floats, Offsets
+from ..runtime.arrays import Floats
 from ..runtime.extras import import_extra
+from .canvas import GREY, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,38 +22,15 @@ _FIRST_COLOURS = (
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
-class Clusters(NamedTuple):
-    """For each vertex an index into `names`, or `UNASSIGNED`."""
-
-    labels: Offsets
-    names: list[Any]
-
-    def sizes(self) -> Offsets:
-        """Return the number of vertices in each cluster."""
-        return np.bincount(self.labels[self.labels != UNASSIGNED], minlength=len(self.names))
-
-    def colours(self) -> Floats:
-        """Return a colour for each cluster, and grey last, where `UNASSIGNED` indexes."""
-        count = len(self.names)
-        # Golden-ratio steps keep any run of hues apart.
-        further = [
-            colorsys.hls_to_rgb(index * _GOLDEN_RATIO % 1, (0.32, 0.46, 0.6)[index % 3], 0.7)
-            for index in range(len(_FIRST_COLOURS), count)
-        ]
-        colours = [*_FIRST_COLOURS[:count], *further, GREY]
-        return import_extra("matplotlib.colors", "plot").to_rgba_array(colours)
-
-
-def as_clusters(network: Network, membership: Membership) -> Clusters:
-    """Number the clusters. Missing labels, and scikit-learn's −1, mean unassigned."""
-    values = label_values(network, membership, "membership")
-    labels = values.tolist() if isinstance(values, np.ndarray) else values
-    outside = membership.k if isinstance(membership, Partition) else UNASSIGNED
-    names = [name for name in dict.fromkeys(labels) if not is_missing(name) and name != outside]
-    with suppress(TypeError):
-        names = sorted(names)
-    number = {name: index for index, name in enumerate(names)}
-    return Clusters(np.array([number.get(label, UNASSIGNED) for label in labels], np.int64), names)
+def cluster_colours(count: int) -> Floats:
+    """Return a colour for each cluster, and grey last, for the unassigned."""
+    # Golden-ratio steps keep any run of hues apart.
+    further = [
+        colorsys.hls_to_rgb(index * _GOLDEN_RATIO % 1, (0.32, 0.46, 0.6)[index % 3], 0.7)
+        for index in range(len(_FIRST_COLOURS), count)
+    ]
+    colours = [*_FIRST_COLOURS[:count], *further, GREY]
+    return import_extra("matplotlib.colors", "plot").to_rgba_array(colours)
 
 
 def edgeless(n: int) -> Network:
@@ -71,15 +46,15 @@ def dot_area(panel: "Axes", count: int) -> float:
 
 def draw_dots(panel: "Axes", positions: Floats, clusters: Clusters) -> None:
     """Draw a dot per vertex, with a legend if the clusters are few."""
-    colours = clusters.colours()
+    colours = cluster_colours(clusters.k)
     # Shuffled, so that no cluster hides another; the unassigned lie underneath.
     order = np.random.default_rng(0).permutation(clusters.labels.size)
-    order = order[np.argsort(clusters.labels[order] != UNASSIGNED, kind="stable")]
+    order = order[np.argsort(clusters.labels[order] < clusters.k, kind="stable")]
     x, y = positions[order].T
     area = dot_area(panel, order.size)
     panel.scatter(x, y, s=area, c=colours[clusters.labels[order]], linewidths=0, rasterized=True)
-    if len(clusters.names) <= len(_FIRST_COLOURS):
-        names = [*map(literal, clusters.names), *["unassigned"] * (UNASSIGNED in clusters.labels)]
+    if clusters.k <= len(_FIRST_COLOURS):
+        names = [*map(literal, clusters.names), *["unassigned"] * (clusters.size > clusters.k)]
         line = import_extra("matplotlib.lines", "plot").Line2D
         keys = [line([], [], color=colour, marker="o", ls="") for colour in colours[: len(names)]]
         panel.legend(

@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..comparison.canvas import Panels, open_panels
-from ..graphs.membership import Membership
+from ..embedding.embedding import Embedding
+from ..graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, as_network
-from ..partition import UNASSIGNED
 from ..runtime.arguments import check_number
 from ..runtime.arrays import Floats
 from ..runtime.extras import import_extra
-from ..spectral.embedding import Embedding
-from .dots import Clusters, as_clusters, draw_dots, edgeless
+from .canvas import Panels, open_panels
+from .dots import cluster_colours, draw_dots, edgeless
 from .geometry import (
     FULL_TURN,
     Coordinates,
@@ -59,7 +58,7 @@ def cluster_map(
     ----------
     graph : igraph.Graph or sparse matrix
     membership : VertexClustering, sequence or str
-        Unassigned vertices, and those whose label is missing or −1, are grey.
+        Unassigned vertices, and those whose label is missing, are grey.
     coordinates : two names, or array of shape (n, 2), optional
         x, then y. The default is the vertex attributes ``longitude`` and ``latitude`` (or
         ``lon`` and ``lat``), else ``x`` and ``y``. Vertices that lack them are left out, and
@@ -105,7 +104,7 @@ def sign_map(
             "pass the graph that was embedded"
         )
     sides = np.select([entries > 0, entries < 0], [0, 1], UNASSIGNED)
-    signs = Clusters(sides, ["positive", "negative"])
+    signs = Clusters.from_labels(sides, ["positive", "negative"])
     return _draw_map(as_places(network, coordinates), signs, coverage, ax)
 
 
@@ -140,14 +139,14 @@ def _draw_map(places: Places, clusters: Clusters, coverage: float, ax: Panels) -
 
 def _draw_hulls(panel: "Axes", places: Places, clusters: Clusters, coverage: float) -> None:
     outlines, owners = [], []
-    for cluster in np.flatnonzero(clusters.sizes() > 1):
+    for cluster in np.flatnonzero(clusters.sizes > 1):
         members = places.positions[clusters.labels == cluster]
         corners = hull(unwrapped(members) if places.geographic else members, coverage)
         # A hull that leaves the map on one side comes back on the other.
         for shift in (-FULL_TURN, 0, FULL_TURN) if places.geographic else (0,):
             outlines.append(corners + np.array([shift, 0]))
             owners.append(cluster)
-    colours = clusters.colours()[owners]
+    colours = cluster_colours(clusters.k)[owners]
     hulls = import_extra("matplotlib.collections", "plot").PolyCollection(
         outlines, facecolors=colours * [1, 1, 1, 0.12], edgecolors=colours, lw=0.7, zorder=0.5
     )

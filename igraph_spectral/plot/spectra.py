@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..comparison.canvas import (
+from ..embedding.embedding import Embedding
+from ..runtime.arguments import check_integer
+from ..runtime.arrays import Floats
+from .canvas import (
     BLUE,
     GREY,
     ORANGE,
@@ -15,9 +18,6 @@ from ..comparison.canvas import (
     open_panels,
     plain_log_ticks,
 )
-from ..runtime.arguments import check_integer
-from ..runtime.arrays import Floats
-from ..spectral.embedding import Embedding
 from .dots import dot_area
 
 if TYPE_CHECKING:

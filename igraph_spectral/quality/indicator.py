@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..graphs.membership import Membership, as_grouping
+from ..graphs.labels import Membership, as_clusters
 from ..graphs.network import GraphLike, as_network
 from ..graphs.weights import Weights
 from ..runtime.arrays import Floats
@@ -25,14 +25,14 @@ def ncut_indicator(
     [0.25, 0.25, -0.25, -0.25]
     """
     network = as_network(graph, weights)
-    grouping = as_grouping(network, membership)
-    volumes = cluster_totals(network, grouping).volumes[: grouping.k]
+    clusters = as_clusters(network, membership)
+    volumes = cluster_totals(network, clusters).volumes[: clusters.k]
     sides = np.flatnonzero(volumes)
     if sides.size != 2:
         raise ValueError(f"membership must have two clusters with edges, got {sides.size}")
-    levels = np.zeros(grouping.size)
+    levels = np.zeros(clusters.size)
     levels[sides] = np.array([1.0, -1.0]) / volumes[sides]
-    return np.where(network.strength > 0, levels[grouping.labels], 0.0)
+    return np.where(network.strength > 0, levels[clusters.labels], 0.0)
 
 
 def rayleigh_quotient(graph: GraphLike, z: ArrayLike, *, weights: Weights = "auto") -> float:

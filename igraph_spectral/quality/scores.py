@@ -1,12 +1,11 @@
 """The public scores.
 
 Each takes an igraph graph or a SciPy sparse matrix, and a membership: a ``VertexClustering``,
-one hashable label per vertex, or a vertex attribute's name. Only modularity uses direction.
+one hashable label per vertex, a dict or Series keyed by vertex name, or a vertex attribute's name.
+Only modularity uses direction.
 """
 
-import numpy as np
-
-from ..graphs.membership import Grouping, Membership, as_grouping
+from ..graphs.labels import Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..runtime.arguments import check_number
@@ -138,25 +137,25 @@ def scores(
     >>> scores(ig.Graph.Ring(4), [0, 0, 1, 1])["normalized_cut"]
     1.0
     """
-    network, grouping = _checked(graph, membership, weights)
-    totals = cluster_totals(network, grouping)
+    network, clusters = _checked(graph, membership, weights)
+    totals = cluster_totals(network, clusters)
     return {
         "modularity": totals.modularity(check_number("resolution", resolution)),
         "cut": totals.cut(),
         "normalized_cut": totals.normalized_cut(),
-        "balance": _smallest_share(grouping),
-        "sbm_log_likelihood": sbm_likelihood(network, grouping),
-        "dcsbm_log_likelihood": dcsbm_likelihood(network, grouping),
+        "balance": _smallest_share(clusters),
+        "sbm_log_likelihood": sbm_likelihood(network, clusters),
+        "dcsbm_log_likelihood": dcsbm_likelihood(network, clusters),
     }
 
 
 def _checked(
     graph: GraphLike, membership: Membership, weights: Weights
-) -> tuple[Network, Grouping]:
+) -> tuple[Network, Clusters]:
     network = as_network(graph, weights)
-    return network, as_grouping(network, membership)
+    return network, as_clusters(network, membership)
 
 
-def _smallest_share(grouping: Grouping) -> float:
-    sizes = np.bincount(grouping.labels)[: grouping.k]
+def _smallest_share(clusters: Clusters) -> float:
+    sizes = clusters.sizes
     return float(sizes.min() / sizes.sum()) if sizes.size else float("nan")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..graphs.membership import Grouping
+from ..graphs.labels import Clusters
 from ..graphs.network import Network
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import kernel
@@ -56,10 +56,10 @@ class Totals(NamedTuple):
         return _share(self.cuts, np.minimum(volumes, rest))
 
 
-def cluster_totals(network: Network, grouping: Grouping) -> Totals:
+def cluster_totals(network: Network, clusters: Clusters) -> Totals:
     """Sum the edges by cluster."""
-    sums = np.zeros((grouping.size, 4))
-    _sum_edges(*network.edges, grouping.labels, sums)
+    sums = np.zeros((clusters.size, 4))
+    _sum_edges(*network.edges, clusters.labels, sums)
     return Totals(sums[:, 0], sums[:, 1], sums[:, 3], network.directed)
 
 

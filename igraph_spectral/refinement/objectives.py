@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..graphs.membership import Grouping
+from ..graphs.labels import Clusters
 from ..graphs.network import Network
 from ..quality.likelihood import dcsbm_likelihood, sbm_likelihood
 from ..quality.totals import cluster_totals
@@ -22,7 +22,7 @@ MAX_BLOCKS = 10_000
 
 class _Definition(NamedTuple):
     open_ledger: Callable[[Level, Indices, int], Ledger]
-    score: Callable[[Network, Grouping, float], float]
+    score: Callable[[Network, Clusters, float], float]
     sign: int = 1
     is_likelihood: bool = False
 
@@ -30,21 +30,21 @@ class _Definition(NamedTuple):
 OBJECTIVES = {
     "modularity": _Definition(
         ModularityLedger.open,
-        lambda network, grouping, gamma: cluster_totals(network, grouping).modularity(gamma),
+        lambda network, clusters, gamma: cluster_totals(network, clusters).modularity(gamma),
     ),
     "ncut": _Definition(
         NcutLedger.open,
-        lambda network, grouping, _: cluster_totals(network, grouping).normalized_cut(),
+        lambda network, clusters, _: cluster_totals(network, clusters).normalized_cut(),
         sign=-1,
     ),
     "sbm": _Definition(
         SbmLedger.open,
-        lambda network, grouping, _: sbm_likelihood(network, grouping),
+        lambda network, clusters, _: sbm_likelihood(network, clusters),
         is_likelihood=True,
     ),
     "dcsbm": _Definition(
         DcsbmLedger.open,
-        lambda network, grouping, _: dcsbm_likelihood(network, grouping),
+        lambda network, clusters, _: dcsbm_likelihood(network, clusters),
         is_likelihood=True,
     ),
 }
@@ -76,7 +76,7 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
 
     def score(labels: Indices) -> float:
         count = int(labels.max()) + 1
-        return definition.score(network, Grouping(labels, count, count), resolution)
+        return definition.score(network, Clusters(labels, count, count), resolution)
 
     unit = total * scale if definition.is_likelihood else definition.sign
     return Objective(level, total, definition.open_ledger, score, unit, definition.is_likelihood)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..graphs.membership import Membership, as_grouping
+from ..graphs.labels import UNASSIGNED, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..partition import UNASSIGNED, Partition, mark_unassigned
-from ..runtime.arguments import check_choice, check_flag, check_number
+from ..partition import Partition
+from ..runtime.arguments import check_choice, check_flag, check_number, spelled
 from ..runtime.arrays import Indices
 from ..runtime.run import Run, start_run
 from .engine import Engine
@@ -42,8 +42,8 @@ def refine(
     ----------
     graph : igraph.Graph or sparse matrix
         Only modularity uses direction; the other objectives see A + Aᵀ.
-    membership : VertexClustering, sequence of labels or str
-        The start. A string names a vertex attribute.
+    membership : VertexClustering, sequence, dict, Series or str
+        The start. A string names a vertex attribute, and a missing label means unassigned.
     objective : {"modularity", "ncut", "sbm", "dcsbm"}
         Raise `modularity`, lower `normalized_cut`, or raise `sbm_log_likelihood` or
         `dcsbm_log_likelihood`. The two likelihoods take at most 10,000 clusters.
@@ -93,16 +93,18 @@ def refine(
     keep_k, resolution = check_flag("keep_k", keep_k), check_number("resolution", resolution)
     if not keep_k and objective != "modularity":
         raise ValueError(
-            f"keep_k=False needs objective='modularity': {objective!r} cannot choose the number "
-            "of clusters, so leave keep_k=True"
+            f"{spelled('keep_k', False)} needs {spelled('objective', 'modularity')}: "
+            f"{objective!r} cannot choose the number of clusters"
         )
     network = as_network(graph, weights)
-    start = as_grouping(network, membership)
+    start = as_clusters(network, membership)
     network.require_edges()
+    if keep_k and not start.k:
+        raise ValueError("membership has no label for any vertex; label some, or pass keep_k=False")
     with start_run(seed, threads, progress) as run:
         labels, history = refine_labels(
             network,
-            mark_unassigned(start.labels, start.k),
+            start.marked,
             run,
             objective=objective,
             keep_k=keep_k,

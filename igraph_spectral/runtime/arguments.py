@@ -1,7 +1,8 @@
 """Checks of scalar arguments, with errors that name the argument and the remedy."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextvars import ContextVar
 from numbers import Integral, Real
 
 import numpy as np
@@ -50,3 +51,21 @@ def check_seed(seed: object) -> int:
     if seed is None:
         return int(np.random.default_rng().integers(2**31))
     return check_integer("seed", seed, 0)
+
+
+def spelled(name: str, value: object = ...) -> str:
+    """Name an argument in a message as the user would type it: ``header=False`` or ``--no-header``.
+
+    Without `value`, give the name alone, as ``header=``.
+    """
+    return argument_spelling.get()(name, value)
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return f"{name}=" if value is ... else f"{name}={value!r}"
+
+
+argument_spelling: ContextVar[Callable[[str, object], str]] = ContextVar(
+    "argument_spelling", default=_as_keyword
+)
+"""How `spelled` writes an argument. The command line sets its own."""

@@ -3,10 +3,13 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from .sources import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,9 +21,12 @@ def kernel(function: Function) -> Function:
 
     Serial kernels on a thread pool survive `fork` and callers' threads; `parallel=True` does not.
     """
-    compiled = numba.njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # No writable cache: compile once per process instead.
+    compiled: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError, OSError):  # No cache to write, or no source: compile each time.
+        digest = source_digest(Path(function.__code__.co_filename))
         compiled.enable_caching()
+        # numba looks only at the kernel's own file, but drops a cache of another version unread.
+        compiled._cache._cache_file._version += digest
     return cast(Function, compiled)
 
 

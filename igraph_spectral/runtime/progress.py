@@ -1,12 +1,11 @@
 """A progress bar that appears only when somebody is waiting."""
 
 import sys
-import time
 from typing import Any
 
 from .arguments import check_flag
 
-_PATIENCE_SECONDS = 2.0
+_DELAY_SECONDS = 2.0  # Less makes quick calls flicker; more leaves a slow one looking hung.
 
 
 def _is_watched() -> bool:
@@ -18,24 +17,18 @@ class Progress:
     """Count steps on stderr: always, never, or (`None`) on long work in a terminal or notebook."""
 
     def __init__(self, progress: bool | None, total: int | None = None) -> None:
-        self._shown = _is_watched() if progress is None else check_flag("progress", progress)
-        self._due = time.monotonic() + (_PATIENCE_SECONDS if progress is None else 0.0)
-        self._total = total
-        self._steps = 0
         self._bar: Any = None
+        if _is_watched() if progress is None else check_flag("progress", progress):
+            from tqdm import tqdm
+
+            delay = _DELAY_SECONDS if progress is None else 0
+            self._bar = tqdm(total=total, unit=" steps", leave=False, delay=delay)
 
     def step(self, stage: str) -> None:
         """Count one step of the named stage."""
-        self._steps += 1
         if self._bar is not None:
-            self._bar.set_description_str(stage, refresh=False)
+            self._bar.set_description_str(stage, refresh=not self._bar.delay and not self._bar.n)
             self._bar.update()
-        elif self._shown and time.monotonic() >= self._due:
-            from tqdm import tqdm
-
-            self._bar = tqdm(
-                desc=stage, total=self._total, initial=self._steps, unit=" steps", leave=False
-            )
 
     def close(self) -> None:
         """Take the bar off the screen."""

@@ -1,12 +1,11 @@
 """The seed, threads and progress bar of one public call."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,7 +25,15 @@ def thread_count(threads: int | None) -> int:
     """Return `threads`, or for `None` the number of cores that the process may use."""
     if threads is not None:
         return check_integer("threads", threads, 1)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return _usable_cores()
+
+
+@cache
+def _usable_cores() -> int:
+    """Count once: reading a container's quota takes longer than clustering a small graph."""
+    import joblib
+
+    return joblib.cpu_count()
 
 
 def spans(count: int, size: int) -> list[slice]:
@@ -34,8 +41,8 @@ def spans(count: int, size: int) -> list[slice]:
 
     The cuts never depend on the number of threads, so sums over them round the same way.
     """
-    pieces = max(1, -(-count // max(size, 1)))
-    return [slice(count * i // pieces, count * (i + 1) // pieces) for i in range(pieces)]
+    tasks = max(1, -(-count // max(size, 1)))
+    return [slice(count * i // tasks, count * (i + 1) // tasks) for i in range(tasks)]
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def test_the_world_keeps_its_centre_and_a_pacific_region_stays_whole():
 
 def test_250_clusters_get_250_colours_and_the_unassigned_grey():
     positions = np.random.default_rng(0).random((1001, 2))
-    labels = [*np.arange(1000) % 250, -1]
+    labels = [*np.arange(1000) % 250, None]
     dots, outlines = drawn(plot.cluster_map(ig.Graph(1001), labels, coordinates=positions))
     assert (len(np.unique(dots.get_facecolors(), axis=0)), len(outlines)) == (251, 250)
     assert dots.get_offsets()[0].tolist() == positions[-1].tolist()

@@ -105,7 +105,7 @@ def test_any_hashable_labels_are_accepted(labels):
     ("labels", "message"),
     [
         ([0, 1], "2 labels, but the graph has 4"),
-        ([0, 0, None, 1], "no label for vertex 2"),
+        ({"ash": 0}, "none of its keys"),
         ("colour", "not a vertex attribute"),
     ],
 )

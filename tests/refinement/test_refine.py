@@ -210,7 +210,7 @@ def test_a_matrix_gives_the_result_of_its_graph_and_inputs_are_unchanged(karate)
         ({"keep_k": False, "objective": "ncut"}, ValueError, "needs objective='modularity'"),
         ({"resolution": -1}, ValueError, "resolution must be"),
         ({"membership": [0, 1]}, ValueError, "2 labels, but the graph has 34 vertices"),
-        ({"membership": [None] * 34}, ValueError, "no label for vertex 0"),
+        ({"membership": [None] * 34}, ValueError, "no label for any vertex"),
         ({"weights": [1.0] * 77 + [np.nan]}, ValueError, "edge 77"),
     ],
 )

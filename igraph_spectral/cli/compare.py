@@ -1,0 +1,77 @@
+"""The `compare` command."""
+
+import argparse
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import igraph_spectral as igs
+
+from ..runtime.extras import import_extra
+from .loading import READING_DEFAULTS, filter_graph, load_graph
+from .running import add_run_options
+
+if TYPE_CHECKING:
+    import igraph as ig
+
+
+def add_options(command: argparse.ArgumentParser) -> None:
+    """Add the options that are this command's own."""
+    add = command.add_argument
+    add("file", metavar="FILE", nargs="?", help="default: the karate club and a planted graph")
+    add_run_options(command)
+    add(
+        "--method",
+        "--methods",
+        dest="methods",
+        action="extend",
+        type=lambda names: [name.strip() for name in names.split(",")],
+        metavar="NAMES",
+        help="with commas between (default: spectral, spectral+refine, spectral+refine-any-k, "
+        "leiden, igraph-leiden, louvain)",
+    )
+    add("--seeds", type=int, default=5, metavar="N", help="runs per method (default: 5)")
+    add("--resolution", type=float, default=1.0, metavar="R", help="of modularity (default: 1)")
+    add("--report", metavar="OUT.html", help="also write a page with the table and pictures")
+
+
+def run(options: Namespace) -> None:
+    """Print the comparison's table, and write its report if asked."""
+    from .outputs import check_output
+
+    if options.file is None:
+        _compare_examples(options)
+        return
+    if options.report is not None:
+        check_output(options.report, (".html", ".htm"), (options.file, options.vertices))
+        for module in ("matplotlib", "jinja2"):
+            import_extra(module, "plot")
+    comparison = _compared(load_graph(options), options.k, options.truth, options)
+    try:
+        print(comparison, flush=True)
+    finally:  # A closed pipe, as after `| head`, must not cost the report.
+        if options.report is not None:
+            comparison.to_html(options.report, title=Path(options.file).name)
+
+
+def _compared(
+    graph: "ig.Graph", k: int | None, truth: str | None, options: Namespace
+) -> "igs.Comparison":
+    names = ("methods", "seeds", "resolution", "seed", "threads")
+    return igs.compare(graph, k, truth=truth, **{name: getattr(options, name) for name in names})
+
+
+def _compare_examples(options: Namespace) -> None:
+    import igraph as ig
+
+    for name, default in {**READING_DEFAULTS, "truth": None, "report": None}.items():
+        if getattr(options, name) != default:
+            raise ValueError(f"--{name} needs a FILE")
+    planted = igs.planted_partition(5000, 10, mean_degree=10, mixing=0.55, seed=options.seed)
+    for title, graph, k, truth in (
+        ("Zachary's karate club", ig.Graph.Famous("Zachary"), 2, None),
+        ("\nA noisy planted graph of 10 blocks", planted, 10, "block"),
+    ):
+        k = k if options.k is None else options.k
+        comparison = _compared(filter_graph(graph, options), k, truth, options)
+        print(title, comparison, sep="\n", flush=True)

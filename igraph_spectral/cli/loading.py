@@ -1,0 +1,88 @@
+"""The options that read and filter the graph, which every command has."""
+
+import argparse
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+import igraph_spectral as igs
+
+if TYPE_CHECKING:
+    import igraph as ig
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+READING_DEFAULTS = {
+    "weights": "auto",
+    **dict.fromkeys(
+        ("format", "directed", "vertices", "source", "target", "header", "separator", "decimal")
+    ),
+}
+
+
+def add_file(command: argparse.ArgumentParser) -> None:
+    """Add the graph's file."""
+    command.add_argument(
+        "file", metavar="FILE", help="an edge list, or a GML, GraphML, Pajek, .mtx or R file"
+    )
+
+
+def add_reading_options(command: argparse.ArgumentParser) -> None:
+    """Add the options of `read_graph`."""
+    group = command.add_argument_group("reading (default: as the file says)")
+    direction = group.add_mutually_exclusive_group().add_argument
+    direction("--directed", action="store_true", default=None, help="read each edge as an arc")
+    direction("--undirected", action="store_false", dest="directed", help="ignore direction")
+    add = group.add_argument
+    add("--vertices", metavar="TABLE", help="a table of vertex attributes")
+    add(
+        "--weights",
+        type=lambda name: None if name.lower() == "none" else name,
+        default="auto",
+        metavar="COLUMN",
+        help="the column or edge attribute of the weights, or none",
+    )
+    add("--source", metavar="COLUMN", help="a heading, or a position from 0")
+    add("--target", metavar="COLUMN", help="likewise")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row is headings")
+    add(
+        "--separator",
+        type=lambda name: _SEPARATOR_NAMES.get(name, name),
+        metavar="MARK",
+        help="a comma, a semicolon, a bar, or the word tab or space",
+    )
+    add("--decimal", metavar="MARK", help="a point or a comma")
+    add("--format", help="edgelist, ncol, gml, graphml, lgl, pajek, mtx or rdata")
+
+
+def add_filter_options(command: argparse.ArgumentParser) -> None:
+    """Add the options that keep a part of the graph."""
+    add = command.add_argument_group("filters (applied in this order)").add_argument
+    add("--core", type=int, metavar="K", help="keep the K-core")
+    add("--min-component", type=int, metavar="SIZE", help="drop smaller weak components")
+    add("--largest-component", action="store_true", help="keep only the largest weak component")
+
+
+def load_graph(options: Namespace) -> "ig.Graph":
+    """Read and filter the graph."""
+    reading = {name: getattr(options, name) for name in READING_DEFAULTS}
+    graph = igs.read_graph(options.file, **reading)
+    if "original_index" in graph.vertex_attributes():  # From the run that wrote this file.
+        del graph.vs["original_index"]
+    truth = getattr(options, "truth", None)
+    if truth is not None and truth not in graph.vertex_attributes():
+        raise ValueError(
+            f"--truth {truth!r} is not a vertex attribute; the graph has "
+            f"{graph.vertex_attributes()}, and --vertices adds a table of more"
+        )
+    return filter_graph(graph, options)
+
+
+def filter_graph(graph: "ig.Graph", options: Namespace) -> "ig.Graph":
+    """Apply the filters, in the order that `--help` gives."""
+    if options.core is not None:
+        try:
+            graph = igs.k_core(graph, options.core)
+        except ValueError as error:  # Its k is not the command's -k.
+            raise ValueError(f"--core {options.core}: {error}") from None
+    if options.min_component is not None:
+        graph = igs.filter_components(graph, options.min_component)
+    return igs.largest_component(graph) if options.largest_component else graph

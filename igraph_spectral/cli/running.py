@@ -1,0 +1,14 @@
+"""The options that `cluster` and `compare` share."""
+
+import argparse
+
+
+def add_run_options(command: argparse.ArgumentParser) -> None:
+    """Add k, the truth, the seed and the threads."""
+    add = command.add_argument
+    add("-k", type=int, help="the number of clusters (default: estimated)")
+    add(
+        "--truth", metavar="NAME", help="the vertex attribute or --vertices column to score against"
+    )
+    add("--seed", type=int, default=0, help="default: 0")
+    add("--threads", type=int, metavar="N", help="default: all cores")

@@ -1,0 +1,93 @@
+"""Spectral clustering in one call."""
+
+import numpy as np
+
+from ..embedding.count import count_clusters
+from ..embedding.embedding import embed_network
+from ..embedding.regularization import Tau
+from ..graphs.labels import UNASSIGNED
+from ..graphs.network import GraphLike, as_network
+from ..graphs.weights import Weights
+from ..partition import Partition
+from ..runtime.arguments import check_choice, check_integer
+from ..runtime.run import start_run
+from .assignment import ASSIGNMENTS
+from .core import split_off_core
+from .labelling import label_by_method, warn_if_grouped
+from .periphery import label_periphery
+
+
+def spectral_clustering(
+    graph: GraphLike,
+    k: int | None = None,
+    *,
+    method: str = "regularized",
+    tau: Tau = "auto",
+    scaling: str | None = None,
+    assign: str = "kmeans",
+    min_core: int = 0,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Partition:
+    """Split a graph into k clusters by the leading eigenvectors of a matrix.
+
+    By default these are the eigenvectors of (D + τI)^-½ A (D + τI)^-½, with rows scaled to unit
+    length (Qin and Rohe 2013). Isolated vertices and fragments go to an extra last cluster.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+        A directed graph is taken as A + Aᵀ.
+    k : int or None, default None
+        The number of clusters. None takes `estimate_k`.
+    method : str, default "regularized"
+        Or "perturbed", "symmetric", "random_walk", "adjacency", "score", "score_plus" or
+        "bethe_hessian".
+    tau : float, "mean" or "auto", default "auto"
+        The regularization, for "regularized", "perturbed" and "random_walk". "mean" is the mean
+        strength. "auto" runs from 0 on even, geometric graphs to half of that on social ones.
+    scaling : {"unit", "none", "degree", "ratio"} or None, default None
+        Divide each row by its length, by nothing, by √(d + τ) or by its first entry. None takes
+        the method's own.
+    assign : {"kmeans", "qr"}, default "kmeans"
+        k-means started from a pivoted QR, or the QR alone.
+    min_core : int, default 0
+        Cluster only this core, then label the periphery from its neighbours. The result's
+        `embedding` is then the core's.
+    weights : str, sequence or None, default "auto"
+        An edge attribute's name, one number per edge, or None for ones. "auto" uses the
+        attribute ``weight`` where it exists.
+    seed : int or None, default 0
+        One seed gives one result on one machine. None draws fresh entropy.
+    threads : int or None, default None
+        None uses every core that the process may use.
+    progress : bool or None, default None
+        None shows a bar on long work in a terminal or notebook.
+
+    Returns
+    -------
+    Partition
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> partition = spectral_clustering(ig.Graph.Famous("Zachary"), 2)
+    >>> partition.sizes(), round(partition.modularity, 3)
+    ([18, 16], 0.371)
+    """
+    check_choice("assign", assign, ASSIGNMENTS)
+    min_core = check_integer("min_core", min_core, 0)
+    with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        k = network.check_k(count_clusters(network, run) if k is None else k)
+        core, clustered = split_off_core(network, min_core, k) if min_core else (None, network)
+        embedding = embed_network(clustered, k, method, tau, scaling, run)
+        labels = label_by_method(embedding, k, embedding.scaling, assign, run)
+    if core is not None:
+        core_labels, labels = labels, np.full(network.n, UNASSIGNED)
+        labels[core] = core_labels
+        label_periphery(network.symmetric, labels)
+    warn_if_grouped(embedding.spectrum, k, is_core=core is not None)
+    return Partition(network, labels, method=method, embedding=embedding)

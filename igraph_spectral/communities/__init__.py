@@ -1,0 +1,1 @@
+"""Communities: finding them, with or without k, and saying what they are."""

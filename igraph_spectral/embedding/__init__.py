@@ -1,0 +1,1 @@
+"""From a graph to the leading eigenvectors of one of its matrices."""

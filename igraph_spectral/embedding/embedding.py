@@ -1,0 +1,233 @@
+"""Spectral embeddings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..graphs.network import GraphLike, Network, as_network
+from ..graphs.weights import Weights
+from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
+from ..partition import Partition
+from ..runtime.arguments import check_choice, check_number
+from ..runtime.arrays import Floats, Reals
+from ..runtime.memory import require_memory
+from ..runtime.run import Run, start_run
+from .diagnostics import diagnose
+from .methods import METHODS, method_tau
+from .regularization import Tau
+from .scaling import SCALINGS, scale_rows
+from .spectrum import Piece, Spectrum, solve_spectrum
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SETTLED = 0.2
+_SETTLED_UNDER_RATIOS = 0.005  # Ratios magnify the error of small entries.
+_FINEST_TOL = 1e-12
+_WEAK_GAP = 0.1
+
+
+@dataclass(eq=False, repr=False)
+class Embedding:
+    """The leading eigenvectors of a method's matrix. Make one with `embed`.
+
+    Attributes
+    ----------
+    vectors : ndarray of shape (n, k)
+        The scaled rows. Ratio scaling has one column fewer.
+    eigenvectors : ndarray of shape (n, k)
+        Unit columns, each with its entry of largest magnitude positive.
+    eigenvalues : ndarray of shape (k,)
+        Leading first. "score_plus" may hold one vector more than k.
+    residuals : ndarray of shape (k,)
+        The length of M v − λ v for each vector.
+    converged : bool
+        False if the solver reached its limit of work, which also raises a warning.
+    strength : ndarray of shape (n,)
+        The weighted degree of each vertex.
+    k, method, tau, scaling
+        What was used.
+    """
+
+    k: int
+    method: str
+    tau: float
+    scaling: str
+    spectrum: Spectrum
+    seed: int
+    threads: int
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        """The eigenvalues, leading first."""
+        return self._gather("values")[self._order] * self.spectrum.unit
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """The length of M v − λ v for each vector."""
+        return self._gather("residuals")[self._order] * self.spectrum.unit
+
+    @property
+    def converged(self) -> bool:
+        """Whether every vector met the tolerance."""
+        return all(piece.pairs.converged for piece in self._pieces)
+
+    @property
+    def strength(self) -> Floats:
+        """The weighted degree of each vertex."""
+        return self.spectrum.network.strength.copy()
+
+    @cached_property
+    def eigenvectors(self) -> Floats:
+        """The unit eigenvectors, in columns."""
+        n, count = self.spectrum.network.n, self._order.size
+        require_memory(8 * n * count, f"an array of {n:,} by {count:,}", "lower k")
+        result = np.zeros((n, count))
+        for (vertices, pairs), columns in zip(self._pieces, self._columns, strict=True):
+            vectors = pairs.vectors
+            signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)
+            factors = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
+            result[vertices[:, None], columns] = vectors * factors
+        return result
+
+    @cached_property
+    def vectors(self) -> Reals:
+        """The scaled rows: the points that k-means clusters."""
+        network, vectors = self.spectrum.network, self.eigenvectors
+        if METHODS[self.method].weighs_by_eigenvalue:
+            vectors = vectors * self.eigenvalues
+        firsts = [columns[0] for columns in self._columns]
+        return scale_rows(vectors, self.scaling, network.strength + self.tau, network.n, firsts)
+
+    def diagnostics(self) -> "pd.DataFrame":
+        """Return one row per eigenvector, to show where it has settled.
+
+        The columns are `eigenvalue`, `gap` to the next one, `residual`, `kurtosis` (3 for normal
+        entries, huge for a vector on few vertices), `ipr` (Σv⁴: about one over the number of
+        vertices that hold it) and `degree_correlation` of v² with the strength (positive on
+        hubs, negative on the periphery).
+        """
+        return diagnose(self.eigenvalues, self.eigenvectors, self.residuals, self.strength)
+
+    def cluster(
+        self, k: int | None = None, *, scaling: str | None = None, assign: str = "kmeans"
+    ) -> Partition:
+        """Cluster the first k vectors, without solving again. See `spectral_clustering`."""
+        from ..clustering.labelling import cluster_embedding
+
+        return cluster_embedding(self, k, scaling, assign)
+
+    def __repr__(self) -> str:
+        return (
+            f"Embedding of {self.spectrum.network.n} vertices by {self.method} "
+            f"(tau {self.tau:.4g}): {self.eigenvalues.size} eigenvalues from "
+            f"{self.eigenvalues[0]:.4g} to {self.eigenvalues[-1]:.4g}"
+            f"{'' if self.converged else ', not converged'}"
+        )
+
+    def extra_vectors(self, k: int) -> int:
+        """Apply the rule of SCORE+: take vector k + 1 too if its eigenvalue is close."""
+        if not METHODS[self.method].weighs_by_eigenvalue:
+            return 0
+        values = -np.sort(
+            -np.concatenate([p.pairs.values for p in self.spectrum.pieces(k, 1).values()])
+        )
+        return int(
+            values.size > k and values[k - 1] > 0 and values[k] >= (1 - _WEAK_GAP) * values[k - 1]
+        )
+
+    @cached_property
+    def _pieces(self) -> list[Piece]:
+        return list(self.spectrum.pieces(self.k, self.extra_vectors(self.k)).values())
+
+    @cached_property
+    def _order(self) -> np.ndarray:
+        return np.argsort(-self._gather("values"), kind="stable")
+
+    @property
+    def _columns(self) -> list[np.ndarray]:
+        """For each piece, where its vectors stand among all."""
+        ends = np.cumsum([piece.pairs.values.size for piece in self._pieces])
+        return np.split(np.argsort(self._order), ends[:-1])
+
+    def _gather(self, name: str) -> Floats:
+        return np.concatenate([getattr(piece.pairs, name) for piece in self._pieces])
+
+
+def embed(
+    graph: GraphLike,
+    k: int,
+    *,
+    method: str = "regularized",
+    tau: Tau = "auto",
+    scaling: str | None = None,
+    tol: float | None = None,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Embedding:
+    """Embed the vertices by the k leading eigenvectors of a method's matrix.
+
+    On a disconnected graph, each component that is not small beside a cluster gets its own first
+    vector, and the leading vectors fill the remaining places.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+        A directed graph is taken as A + Aᵀ.
+    k : int
+        The number of eigenvectors.
+    method, tau, scaling, weights, seed, threads, progress
+        As in `spectral_clustering`.
+    tol : float or None, default None
+        The largest residual, as a share of the largest eigenvalue; at least 1e-12. None stops
+        once the residuals are small beside the eigenvalue gaps, which settles the clustering.
+
+    Returns
+    -------
+    Embedding
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> embed(ig.Graph.Ring(6), 3, method="symmetric").eigenvalues.round(6).tolist()
+    [1.0, 0.5, 0.5]
+    >>> embed(ig.Graph.Famous("Zachary"), 4).cluster(2).sizes()
+    [18, 16]
+    """
+    if tol is not None and check_number("tol", tol) < _FINEST_TOL:
+        raise ValueError(f"tol={tol} is finer than rounding allows; use {_FINEST_TOL} or more")
+    with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        tolerance = None if tol is None else relative_to_values(tol)
+        return embed_network(network, network.check_k(k), method, tau, scaling, run, tolerance)
+
+
+def embed_network(
+    network: Network,
+    k: int,
+    method: str,
+    tau: Tau,
+    scaling: str | None,
+    run: Run,
+    tolerance: Tolerance | None = None,
+    *,
+    fair: bool = True,
+    tau_share: float = 1.0,
+) -> Embedding:
+    """Do the work of `embed` within a run. See `Spectrum` for `fair`."""
+    automatic = isinstance(tau, str) and tau == "auto"
+    tau = tau_share * method_tau(network, method, tau, run)
+    entry = METHODS[method]
+    scaling = entry.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
+    tolerance = tolerance or relative_to_gap(
+        _SETTLED_UNDER_RATIOS if scaling == "ratio" else _SETTLED
+    )
+    matrix = entry.matrix(network.symmetric, network.strength, tau)
+    guarded = fair and automatic and (entry.fixed_tau is None or tau > 0)
+    spare = int(entry.weighs_by_eigenvalue)
+    spectrum = solve_spectrum(network, matrix, k, spare, tolerance, run, fair=fair, guarded=guarded)
+    return Embedding(k, method, tau, scaling, spectrum, run.seed, run.threads)

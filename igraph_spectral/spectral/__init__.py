@@ -1,1 +1,0 @@
-"""Spectral methods: matrices, embeddings, assignment, cuts and the number of clusters."""

@@ -1,0 +1,108 @@
+"""The cells of a sweep, and the tasks that fill them."""
+
+import pickle
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
+
+import igraph as ig
+import scipy.sparse as sp
+
+from ..comparison.methods import Method
+from ..comparison.problem import Problem
+from ..comparison.runs import run_method
+from ..comparison.selection import check_finished
+from ..graphs.network import GraphLike, Network
+from ..runtime.arguments import check_integer
+from .fingerprint import digest, method_digest, problem_digest
+
+Graphs: TypeAlias = GraphLike | Mapping[str, GraphLike] | Iterable[GraphLike]
+Ks = int | Iterable[int | None] | None
+
+
+class Cell(NamedTuple):
+    """One row of a sweep. `key` digests everything that decides its result."""
+
+    graph: str
+    k: int
+    method: str
+    seed: int
+    key: str
+
+
+@dataclass
+class Parcel:
+    """A problem that is pickled once, however many tasks take it to other processes."""
+
+    problem: Problem
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(self.problem)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpack, (self._pickled,)
+
+
+@lru_cache(maxsize=1)
+def _unpack(pickled: bytes) -> Parcel:
+    """Rebuilding an igraph graph can cost more than clustering it, so a worker keeps its last."""
+    return Parcel(pickle.loads(pickled))
+
+
+@dataclass(frozen=True)
+class Task:
+    """One run. It fills one cell, or the cells of every k for a method that chooses its own."""
+
+    parcel: Parcel
+    setup_seconds: float
+    method: Method
+    cells: list[Cell]
+
+
+def run_task(task: Task) -> list[dict[str, Any]]:
+    """Return the rows of the task's cells."""
+    first = task.cells[0]
+    problem = replace(task.parcel.problem, k=first.k, setup_seconds=task.setup_seconds)
+    row = run_method(problem, first.method, task.method, first.seed).row
+    settings = {"resolution": problem.resolution, "threads": problem.threads}
+    return [row | settings | cell._asdict() for cell in task.cells]
+
+
+def plan(
+    name: str, problem: Problem, ks: list[int | None], methods: dict[str, Method], seeds: list[int]
+) -> Iterator[Task]:
+    """Yield the tasks of one graph."""
+    check_finished(problem, methods)
+    posed = [problem.with_k(k, seeds[0]) for k in ks]
+    setup_seconds = {each.k: each.setup_seconds for each in posed if each.k is not None}
+    parcel, content = Parcel(problem), problem_digest(problem)
+    for label, method in methods.items():
+        identity = (name, content, label, method_digest(problem.network, method.source))
+        groups = [[k] for k in setup_seconds] if method.uses_k else [list(setup_seconds)]
+        for group, seed in product(groups, seeds):
+            cells = [Cell(name, k, label, seed, digest(*identity, k, seed)) for k in group]
+            yield Task(parcel, setup_seconds[group[0]], method, cells)
+
+
+def name_graphs(graphs: Graphs) -> dict[str, GraphLike]:
+    """Return the graphs by name. Those of a list are named by their position."""
+    if isinstance(graphs, ig.Graph | Network) or sp.issparse(graphs):
+        graphs = [graphs]
+    if isinstance(graphs, str) or not isinstance(graphs, Iterable):
+        raise TypeError(f"graphs must be a dict or a list of graphs, got {type(graphs).__name__}")
+    pairs = list(graphs.items() if isinstance(graphs, Mapping) else enumerate(graphs))
+    named = {str(name): graph for name, graph in pairs}
+    if not named or len(named) < len(pairs):
+        raise ValueError("graphs must hold at least one graph, and no two under one name")
+    return named
+
+
+def select_ks(ks: Ks) -> list[int | None]:
+    """Return the numbers of clusters as a list, in which None asks for an estimate."""
+    values = [ks] if isinstance(ks, str) or not isinstance(ks, Iterable) else list(ks)
+    if not values:
+        raise ValueError("ks is empty; give at least one k, or None to estimate it")
+    return [None if k is None else check_integer("each of ks", k, 1) for k in values]

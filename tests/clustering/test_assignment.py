@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+
+from igraph_spectral.clustering.kmeans import lloyd
+from igraph_spectral.clustering.relocation import relocate_centres
+from igraph_spectral.runtime.run import start_run
+from tests.answers import ari
+
+
+@pytest.fixture
+def run():
+    with start_run() as started:
+        yield started
+
+
+def test_lloyd_ends_where_scikit_learn_does(run):
+    points = np.random.default_rng(0).standard_normal((500, 3)).astype(np.float32)
+    expected = KMeans(4, init=points[:4], n_init=1, tol=0).fit(points)
+    fit = lloyd(points, points[:4].astype(float), 0.0, run)
+    assert fit.labels.tolist() == expected.labels_.tolist()
+    assert fit.inertia == pytest.approx(expected.inertia_, rel=1e-4)
+
+
+def test_identical_points_still_fill_every_cluster(run):
+    fit = lloyd(np.ones((9, 2), np.float32), np.ones((4, 2)), 1e-4, run)
+    assert set(fit.labels.tolist()) == {0, 1, 2, 3}
+
+
+def test_relocation_leaves_a_local_optimum(run):
+    blob = np.repeat(np.arange(4), 100)
+    noise = np.random.default_rng(0).standard_normal((400, 2))
+    points = (np.array([[0, 0], [0, 60], [40, 0], [55, 0]])[blob] + noise).astype(np.float32)
+    stuck = lloyd(points, np.array([[-1.0, 0], [1, 0], [0, 60], [47, 0]]), 1e-4, run)
+    assert ari(blob, stuck.labels) < 0.7
+    assert ari(blob, relocate_centres(points, stuck, 1e-4, run).labels) == 1

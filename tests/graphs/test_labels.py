@@ -1,0 +1,75 @@
+import igraph as ig
+import numpy as np
+import pandas as pd
+import pytest
+
+import igraph_spectral as igs
+
+
+@pytest.fixture
+def named(karate):
+    graph = karate + 2
+    graph.vs["name"] = [f"v{vertex}" for vertex in range(36)]
+    return graph
+
+
+def as_series(partition):
+    return partition.to_frame().set_index("name")["cluster"]
+
+
+FORMS = {
+    "dict": lambda partition: dict(reversed(partition.to_dict().items())),
+    "column": lambda partition: partition.to_frame()["cluster"],
+    "sorted column": lambda partition: partition.to_frame()["cluster"].sort_values(),
+    "shuffled series": lambda partition: as_series(partition).sample(frac=1, random_state=0),
+    "without the unassigned": lambda partition: as_series(partition).dropna(),
+    "floats": lambda partition: as_series(partition).astype(float).to_numpy(),
+    "categories": lambda partition: as_series(partition).astype("category").iloc[::-1],
+    "with strangers": lambda partition: partition.to_dict() | {"nobody": 7},
+}
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_every_form_of_a_partition_goes_back_in(named, form):
+    partition = igs.spectral_clustering(named, 3)
+    assert igs.scores(named, form(partition)) == igs.scores(named, partition)
+    assert igs.refine(named, form(partition)).unassigned.tolist() == [34, 35]
+    table = igs.compare(named, methods=[partition], truth=form(partition), seeds=1).table
+    assert table["ari"].tolist() == [1]
+
+
+@pytest.mark.parametrize("attribute", ["name", "_nx_name"])
+def test_a_partition_of_another_graph_is_matched_by_name(karate, attribute):
+    karate.vs[attribute] = list(range(100, 134))
+    shuffled = karate.permute_vertices(np.random.default_rng(0).permutation(34).tolist())
+    for partition in (igs.spectral_clustering(karate, 2), karate.community_multilevel()):
+        assert igs.modularity(shuffled, partition) == pytest.approx(partition.modularity)
+        core = igs.k_core(karate, 3)
+        expected = [partition.membership[vertex] for vertex in core.vs["original_index"]]
+        assert igs.modularity(core, partition) == pytest.approx(core.modularity(expected))
+
+
+def test_without_names_the_keys_are_indices():
+    assert igs.cut(ig.Graph.Ring(4), {3: "a", 1: "b", 0: "a", 2: "b"}) == 2
+    assert igs.bisect(ig.Graph.Full(3) * 2 + 1).to_dict() == dict(
+        enumerate([0, 0, 0, 1, 1, 1, None])
+    )
+
+
+def test_numeric_ids_find_the_names_that_a_file_gave_as_text():
+    graph = ig.Graph([(0, 1), (2, 3)], vertex_attrs={"name": ["7", "8", "9", "10"]})
+    assert igs.cut(graph, pd.Series(["x", "y", "x", "y"], index=[7, 9, 8, 10])) == 0
+
+
+def test_minus_one_is_a_cluster():
+    assert igs.refine(ig.Graph.Full(3) * 2, np.repeat([-1, 1], 3)).k == 2
+
+
+def test_names_that_cannot_be_matched_are_refused():
+    graph = ig.Graph([(0, 1), (1, 2)], vertex_attrs={"name": ["a", "b", "b"]})
+    with pytest.raises(ValueError, match="has vertex 'a' twice"):
+        igs.cut(graph, pd.Series([0, 1], index=["a", "a"]))
+    with pytest.raises(ValueError, match="several vertices named 'b'"):
+        igs.cut(graph, {"a": 0, "b": 1})
+    with pytest.raises(ValueError, match="several vertices are named 'b'"):
+        igs.bisect(graph).to_dict()
