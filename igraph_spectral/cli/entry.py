@@ -3,10 +3,13 @@
 import os
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
+from contextvars import copy_context
+from functools import partial
 from importlib import import_module
 
-from .messages import complain
+from .messages import as_option, complain
 from .options import build_parser
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
@@ -16,10 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     options = build_parser().parse_args(arguments)
     try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: complain("warning", message)
-            _import_igraph_without_matplotlib()
-            options.run(options)
+        copy_context().run(_run, options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -34,6 +34,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain("error", str(error) or "out of memory")
         return 1
     return 0
+
+
+def _run(options: Namespace) -> None:
+    from ..runtime.arguments import argument_spelling  # It loads NumPy, which --help does without.
+
+    argument_spelling.set(partial(as_option, options))
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: complain("warning", message)
+        _import_igraph_without_matplotlib()
+        options.run(options)
 
 
 def _import_igraph_without_matplotlib() -> None:

@@ -1,19 +1,12 @@
 """Messages on stderr, each on one line and in the command's own words."""
 
-import re
+import shlex
 import sys
+from argparse import Namespace
 
 PROGRAM = "igraph-spectral"
 
-_AS_FLAGS = {
-    "header=True": "--header",
-    "header=False": "--no-header",
-    "weights=None": "--weights none",
-    "pass truth=None": "leave out --truth",
-    "keep_k=False": "--any-k",
-    "leave keep_k=True": "leave it out",
-}
-_KEYWORD = re.compile(r"(?<![\w'])(source|target|weights|decimal|objective)= ?")
+_OWN_WORD_FOR_FALSE = {"keep_k": "--any-k", "directed": "--undirected"}
 
 
 def inform(message: object) -> None:
@@ -23,9 +16,23 @@ def inform(message: object) -> None:
 
 
 def complain(kind: str, message: object) -> None:
-    """Print an error or warning of the library, with its keywords spelt as options."""
-    text = str(message)
-    for keyword, flag in _AS_FLAGS.items():
-        text = text.replace(keyword, flag)
-    text = _KEYWORD.sub(r"--\1 ", text)
-    inform(f"{PROGRAM}: {kind}: {text}")
+    """Print an error or a warning."""
+    inform(f"{PROGRAM}: {kind}: {message}")
+
+
+def as_option(options: Namespace, name: str, value: object) -> str:
+    """Spell a library argument as the option that sets it, if this command has one.
+
+    A `value` of ``...`` asks for the option alone.
+    """
+    if value is False and name in _OWN_WORD_FOR_FALSE:
+        return _OWN_WORD_FOR_FALSE[name]
+    if name not in options:
+        return f"{name}=" if value is ... else f"{name}={value!r}"
+    word = name.replace("_", "-")
+    option = f"-{word}" if len(word) == 1 else f"--{word}"
+    if value is ... or value is True:
+        return option
+    if value is False:
+        return f"--no-{word}"
+    return f"{option} {'none' if value is None else shlex.quote(str(value))}"

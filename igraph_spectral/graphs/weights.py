@@ -7,12 +7,12 @@ from typing import Any
 import igraph as ig
 import numpy as np
 
+from ..runtime.arguments import spelled
 from ..runtime.arrays import Floats
 
 Weights = str | Sequence[float] | np.ndarray | None
 
 _RULE = "weights must be finite numbers of at least 0"
-_REMEDY = "pass weights=None to ignore them"
 
 
 def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
@@ -22,7 +22,8 @@ def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
         name, attributes = "weight" if weights == "auto" else weights, graph.edge_attributes()
         if name not in attributes and weights != "auto":
             raise ValueError(
-                f"weights={weights!r} is not an edge attribute; the graph has {attributes}"
+                f"{spelled('weights', weights)} is not an edge attribute; "
+                f"the graph has {attributes}"
             )
         values = graph.es[name] if name in attributes else None
     if values is None:
@@ -39,11 +40,11 @@ def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
             "give a flat sequence with one per edge"
         )
     numbers = _as_floats(values, lambda edge: _name_edge(graph, edge))
-    check_weights(numbers, lambda edge: _name_edge(graph, edge))
+    check_weights(numbers, lambda edge: _name_edge(graph, edge), _remedy())
     return numbers
 
 
-def check_weights(weights: Floats, name_edge: Callable[[int], str], remedy: str = _REMEDY) -> None:
+def check_weights(weights: Floats, name_edge: Callable[[int], str], remedy: str) -> None:
     """Refuse weights that are negative or not finite, naming the first such edge."""
     with np.errstate(over="ignore", invalid="ignore"):
         if weights.min(initial=0.0) >= 0 and np.isfinite(4 * weights.sum()):
@@ -53,6 +54,10 @@ def check_weights(weights: Floats, name_edge: Callable[[int], str], remedy: str 
         edge = int(bad[0])
         raise ValueError(f"{name_edge(edge)} has weight {weights[edge]}; {_RULE} ({remedy})")
     raise ValueError("the sum of the weights overflows; divide them all by a constant")
+
+
+def _remedy() -> str:
+    return f"pass {spelled('weights', None)} to ignore them"
 
 
 def _as_list(values: Iterable[Any]) -> list[Any]:
@@ -68,7 +73,7 @@ def _as_floats(values: list[Any] | np.ndarray, name_edge: Callable[[int], str]) 
     except (TypeError, OverflowError):
         edge = next(edge for edge, value in enumerate(values) if not _is_number(value))
         cause = f"{name_edge(edge)} has weight {values[edge]!r}"
-        raise ValueError(f"{cause}; {_RULE} ({_REMEDY})") from None
+        raise ValueError(f"{cause}; {_RULE} ({_remedy()})") from None
 
 
 def _is_number(value: Any) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..runtime.arguments import spelled
 from .headings import Column, find_column, likely_ends, named_ends
 from .layout import LINES_SAMPLED, SPACES, Layout, split
 from .numbers import NOT_AVAILABLE, is_number
@@ -40,7 +41,8 @@ def starts_with_header(layout: Layout, options: TableOptions) -> bool:
     if verdict is None:
         raise ValueError(
             f"the first row ({layout.lines[0].text[:80]!r}) could be a header or an edge; pass "
-            "header=True or header=False, or delete it if it is a title"
+            f"{spelled('header', True)} or {spelled('header', False)}, "
+            "or delete it if it is a title"
         )
     return verdict
 
@@ -82,13 +84,15 @@ def find_ends(layout: Layout, headings: list[str], options: TableOptions) -> tup
     if not named_ends(headings) and _is_matrix(layout, bool(any(headings)), ends is None):
         raise ValueError(
             "the table looks like an adjacency matrix, not a list of edges; save it as Matrix "
-            "Market or as one row per edge, or pass source= and target= if it does list edges"
+            f"Market or as one row per edge, or pass {spelled('source')} and "
+            f"{spelled('target')} if it does list edges"
         )
     if ends is None:
         shown = headings if any(headings) else max(layout.rows, key=len)
         raise ValueError(
-            f"cannot tell which columns of {str(shown)[:200]} are an edge's ends; pass source= "
-            "and target= as headings or as positions from 0, and weights= if there are any"
+            f"cannot tell which columns of {str(shown)[:200]} are an edge's ends; pass "
+            f"{spelled('source')} and {spelled('target')} as headings or as positions from 0, "
+            f"and {spelled('weights')} if there are any"
         )
     return ends
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..runtime.arguments import spelled
 from .columns import TableOptions, find_ends, find_headings, starts_with_header
 from .contents import Contents, check_declared_size
 from .headings import Column, find_column, may_hold_weights, weight_heading
@@ -72,14 +73,18 @@ def _edge_attributes(
     named = {headings[column]: column for column in others if headings[column]}
     usual = weight_heading(list(named))
     if usual and [headings[column] for column in others].count(usual) > 1 and weights == "auto":
-        raise ValueError(f"two columns are headed {usual!r}; pass weights= as a position from 0")
+        raise ValueError(
+            f"two columns are headed {usual!r}; pass {spelled('weights')} as a position from 0"
+        )
     is_third = ends == (0, 1) and headings == ["", "", ""]
     if weights is None:
         column = None
     elif weights != "auto":
         column = find_column("weights", weights, headings)
         if column in ends:
-            raise ValueError(f"weights={weights!r} is one of an edge's ends; name another column")
+            raise ValueError(
+                f"{spelled('weights', weights)} is one of an edge's ends; name another column"
+            )
     else:
         column = 2 if is_third else named.get(usual or "")
     attributes = {
@@ -100,8 +105,8 @@ def _warn_if_like_weights(column: tuple[str, np.ndarray]) -> None:
     heading, values = column
     if may_hold_weights(heading) and values.dtype.kind in "if" and (values >= 0).all():
         warnings.warn(
-            f"the column {heading!r} is not read as weights; pass weights={heading!r} to use it, "
-            "or weights=None",
+            f"the column {heading!r} is not read as weights; pass {spelled('weights', heading)} "
+            f"to use it, or {spelled('weights', None)}",
             stacklevel=6,
         )
 
@@ -111,7 +116,7 @@ def _check_not_times(weights: np.ndarray) -> None:
     if any(start < lowest and highest < end for start, end in _UNIX_TIMES):
         raise ValueError(
             f"the third column ({weights[0]:.0f}, ...) could hold times or weights; pass "
-            "weights=None to ignore it or weights=2 to use it"
+            f"{spelled('weights', None)} to ignore it or {spelled('weights', 2)} to use it"
         )
 
 
@@ -139,7 +144,7 @@ def _check_no_size_line(first: list[str], rows: int, vertices: int) -> None:
     if counts_edges and _SMALLEST_SIZE_LINE <= vertices - 2 <= int(first[0]):
         raise ValueError(
             f"the first row {first} could count the vertices and edges, or be an edge; pass "
-            "header=True to skip it or header=False to keep it"
+            f"{spelled('header', True)} to skip it or {spelled('header', False)} to keep it"
         )
 
 

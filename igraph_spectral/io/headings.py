@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ..runtime.arguments import spelled
+
 Column = str | int
 
 _END_WORDS = (
@@ -87,7 +89,7 @@ def find_column(argument: str, column: Column, headings: Sequence[str]) -> int:
         return int(column)
     choices = f"one of {list(headings)} or " if any(headings) else ""
     raise ValueError(
-        f"{argument}={column!r} is not a column; give {choices}a position from 0 to "
+        f"{spelled(argument, column)} is not a column; give {choices}a position from 0 to "
         f"{len(headings) - 1}"
     )
 

@@ -10,7 +10,7 @@ import igraph as ig
 import numpy as np
 import pandas as pd
 
-from ..runtime.arguments import check_choice, check_flag
+from ..runtime.arguments import check_choice, check_flag, spelled
 from ..runtime.memory import TooLargeError
 from .columns import TableOptions
 from .contents import Contents, as_name
@@ -187,7 +187,7 @@ def _choose_weights(attributes: dict[str, list | np.ndarray], weights: Column | 
         return
     if name not in attributes:
         raise ValueError(
-            f"weights={name!r} is not an edge attribute; the file has {list(attributes)}"
+            f"{spelled('weights', name)} is not an edge attribute; the file has {list(attributes)}"
         )
     values = attributes[str(name)]
     if len(values) and isinstance(values[0], str):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..runtime.arguments import spelled
 from .layout import SPACES, Layout
 from .numbers import NOT_AVAILABLE, decimal_mark, is_code, is_number, to_floats
 from .spellings import WORD, number_spellings
@@ -79,7 +80,7 @@ class Table:
             doubtful = cells.str.contains("[.,]", na=False).to_numpy(bool)
             raise ValueError(
                 f"the weight on {self.line(doubtful.argmax())} could have a decimal mark or a "
-                "thousands separator; pass decimal=',' or decimal='.'"
+                f"thousands separator; pass {spelled('decimal', ',')} or {spelled('decimal', '.')}"
             )
         if default is not None:
             numbers = np.where(cells.isna(), default, numbers)
@@ -89,8 +90,8 @@ class Table:
                 "no weight" if pd.isna(cell) else f"the weight {str(cell)!r}, which is not a number"
             )
             raise ValueError(
-                f"{self.line(bad.argmax())} has {fault}; correct it, or pass weights=None to "
-                "ignore the weights"
+                f"{self.line(bad.argmax())} has {fault}; correct it, or pass "
+                f"{spelled('weights', None)} to ignore the weights"
             )
         return numbers
 

@@ -1,7 +1,12 @@
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
+
+from igraph_spectral.cli.messages import as_option
+from igraph_spectral.cli.options import build_parser
+from igraph_spectral.runtime.arguments import spelled
 
 FILES = {
     "doubtful.csv": "person,friend\nann,bob\nbob,cy\n",
@@ -21,7 +26,7 @@ FILES = {
         ("cluster karate.csv -k two", 2, "invalid int value: 'two'"),
         ("describe absent.csv", 1, "absent.csv: No such file"),
         ("describe doubtful.csv", 1, "pass --header or --no-header"),
-        ("describe marks.csv", 1, "pass --decimal ',' or --decimal '.'"),
+        ("describe marks.csv", 1, "pass --decimal , or --decimal ."),
         ("describe wide.txt", 1, "pass --source and --target as headings"),
         ("describe huge.net", 1, "1,000,000,000,000 vertices"),
         ("describe colours.csv", 1, r"\x1b[31m"),
@@ -65,3 +70,30 @@ def test_a_warning_is_one_line_too(run):
     status, _, err = run("describe a.csv")
     assert (status, err.count("\n")) == (0, 1)
     assert err.startswith("igraph-spectral: warning: the column 'calls' is not read as weights")
+
+
+def test_a_message_quotes_the_file_unchanged(run):
+    Path("a.csv").write_text("from,to,weight\na,b,header=True\n")
+    assert "'header=True'" in run("describe a.csv").err
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *[(name, value) for name in ("header", "directed") for value in (True, False)],
+        ("weights", None),
+        ("weights", "calls per day"),
+        ("separator", ";"),
+        ("min_component", 3),
+        ("k", 4),
+    ],
+)
+def test_an_option_named_in_a_message_sets_that_argument(name, value):
+    parse = build_parser().parse_args
+    option = as_option(parse(["cluster", "a.csv"]), name, value)
+    assert getattr(parse(["cluster", "a.csv", *shlex.split(option)]), name) == value
+
+
+def test_the_library_keeps_its_own_spelling_after_a_command(run):
+    run("describe karate.csv")
+    assert spelled("header", False) == "header=False"
