@@ -1,1 +1,23 @@
-"""Greedy multilevel refinement: one engine and its objectives."""
+"""Greedy multilevel refinement, in the manner of Leiden: one engine, and the objectives it serves.
+
+The words that these modules share:
+
+cluster
+    A set of vertices with one label; Leiden's "community".
+group
+    Vertices of one cluster that move as one; Leiden's "subcommunity".
+level
+    The graph, or an aggregate graph with one vertex for each group of the level below.
+pass
+    One trip from the graph up through ever coarser levels and back, with local moving on each.
+piece
+    A connected component of one cluster.
+score
+    An objective as users see it, such as a modularity or a log-likelihood.
+quality
+    A score rescaled so that higher is better and the unit of the weights does not matter.
+gain
+    The rise in quality that a move brings. Inside kernels it is times the total weight.
+work
+    A count of edges read, which stands in for time so that a seed reproduces a result.
+"""

@@ -1,4 +1,4 @@
-"""The ledgers of the block models, which need the weight between each pair of clusters."""
+"""The gains of the block models, which need the weight between each pair of clusters."""
 
 import math
 from typing import NamedTuple
@@ -8,25 +8,25 @@ import numpy as np
 from ..linalg.quotient import Index, quotient
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import inline
-from .ledger import Visit
 from .level import Level, sum_by_label
+from .sums import Visit
 
-_LOG_FLOOR_ERROR = 0.06
+_LOG_FLOOR_ERROR = 0.06  # `_log_floor` is at most this far below the logarithm.
 _TINY = np.finfo(float).tiny
 
 
-class SbmLedger(NamedTuple):
+class SbmSums(NamedTuple):
     """Gains are in log-likelihood."""
 
     blocks: Floats
     sizes: Floats
 
     @classmethod
-    def open(cls, level: Level, labels: Indices, count: int) -> "SbmLedger":
+    def of(cls, level: Level, labels: Indices, count: int) -> "SbmSums":
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.size, count))
 
-    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
         """Return the change in the cluster's row; its size enters the density of every block."""
         before = self.sizes[cluster]
         after = before + visit.size
@@ -51,22 +51,22 @@ class SbmLedger(NamedTuple):
         return 4 * self.sizes.size
 
 
-class DcsbmLedger(NamedTuple):
+class DcsbmSums(NamedTuple):
     """Gains are in log-likelihood, which is ½ Σ f(m_ab) − Σ f(vol_a) for f(x) = x ln x."""
 
     blocks: Floats
     volumes: Floats
 
     @classmethod
-    def open(cls, level: Level, labels: Indices, count: int) -> "DcsbmLedger":
+    def of(cls, level: Level, labels: Indices, count: int) -> "DcsbmSums":
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.strength, count))
 
-    def gain(self, visit: Visit, cluster: Index, bar: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
         """Return the change in the blocks that the vertex has edges in, and in the volume."""
         inside = 2 * visit.links.sums[cluster] + visit.loop
-        if bar > -math.inf and _gain_ceiling(self, visit, cluster, inside) <= bar:
-            return bar
+        if threshold > -math.inf and _gain_ceiling(self, visit, cluster, inside) <= threshold:
+            return threshold
         total = _growth(self.blocks[cluster, cluster], inside) / 2
         for index in range(visit.linked):
             other = np.uint32(visit.links.labels[index])
@@ -101,33 +101,33 @@ def _update_blocks(blocks: Floats, visit: Visit, cluster: Index, sign: float) ->
 
 
 @inline
-def _gain_ceiling(ledger: DcsbmLedger, visit: Visit, cluster: Index, inside: float) -> float:
+def _gain_ceiling(sums: DcsbmSums, visit: Visit, cluster: Index, inside: float) -> float:
     """Bound the gain without a logarithm, which rules out most clusters many times faster."""
-    total = _growth_ceiling(ledger.blocks[cluster, cluster], inside) / 2
+    total = _growth_ceiling(sums.blocks[cluster, cluster], inside) / 2
     for index in range(visit.linked):
         other = np.uint32(visit.links.labels[index])
         added = visit.links.sums[other] * (other != cluster)
-        total += _growth_ceiling(ledger.blocks[cluster, other], added)
-    volume = ledger.volumes[cluster]
+        total += _growth_ceiling(sums.blocks[cluster, other], added)
+    volume = sums.volumes[cluster]
     return total - visit.strength * max(1 + _log_floor(volume), _log_floor(visit.strength))
 
 
 @inline
 def _growth_ceiling(base: float, added: float) -> float:
-    """The slope of f is 1 + ln x, which is concave: its mean is at most its middle value."""
+    """Bound `_growth`: f's slope, 1 + ln x, is concave, so its mean is at most its midpoint's."""
     return added * (1 + _LOG_FLOOR_ERROR + _log_floor(max(base, 0.0) + added / 2))
 
 
 @inline
 def _log_floor(value: float) -> float:
-    """Read the bits of a float as a number: that joins ln's values at powers of two by chords."""
+    """Bound ln from below by the float's bits, which interpolate it between powers of two."""
     bits = np.float64(max(value, _TINY)).view(np.int64)
     return (bits - (1023 << 52)) * (math.log(2) / 2**52)
 
 
 @inline
 def _bernoulli(edges: float, pairs: float) -> float:
-    """Return pairs · h(edges / pairs)."""
+    """Return the log-likelihood of a block in which `edges` of the `pairs` are linked."""
     if edges <= 0 or edges >= pairs:
         return 0.0
     density = edges / pairs

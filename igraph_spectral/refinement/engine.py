@@ -1,4 +1,4 @@
-"""The multilevel pass: merge vertices into groups, move those, and come back down."""
+"""The multilevel pass: aggregate vertices into groups, move those, and come back down."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -14,18 +14,24 @@ from .level import Level, labels_of_groups, renumber
 from .moves import TIE, Rules, move_vertices
 from .objectives import Objective
 
-_SETTLED = 1e-4  # A pass that gains less merit than this is the last.
-_SLACK = 0.1  # What a vertex risks so that its neighbours may follow; see `Rules`.
-_MIN_SHRINKAGE = 0.05  # Levels shrink geometrically, so a pass takes near-linear time.
-_CALL_WORK = 20_000  # What Python adds to each step, in edges read.
-_FEW_CHOICES = 20_000
+# A pass that gains less quality is the last. Lower values buy a further decimal with whole passes.
+_MIN_PASS_GAIN = 1e-4
+# See `Rules.tolerated_loss`. Higher values escape more local optima, but more moves are undone.
+_TOLERATED_LOSS = 0.1
+# Coarsening stops when a level loses a smaller share of its vertices. Lower values find a few more
+# moves of groups, but add levels that each take nearly as long as the one below.
+_MIN_SHRINKAGE = 0.05
+# The work that Python adds to each call of a kernel. Without it, small graphs would seem free.
+_CALL_WORK = 20_000
+# Up to this many pairs of a vertex and a cluster, trying them all takes no noticeable time.
+_FEW_PAIRS = 20_000
 
 
 @dataclass
 class Engine:
     """Improves partitions under one objective, and counts its work. One thread uses it.
 
-    Gains are in merit, and no method changes the labels that it is given.
+    Gains are in quality, and no method changes the labels that it is given.
     """
 
     objective: Objective
@@ -35,98 +41,105 @@ class Engine:
     work: int = 0
 
     def passes(
-        self, level: Level, labels: Indices, limit: int, *, challenge: bool = False
+        self, level: Level, labels: Indices, limit: int, *, try_singletons: bool = False
     ) -> Iterator[Indices]:
-        """Yield the labels after each pass, until one gains little.
+        """Yield the labels after each of at most `limit` passes, until one gains little.
 
-        With `challenge`, which needs a free k, the first pass also tries a start of its own.
+        With `try_singletons`, which needs a free k, the first pass also clusters the groups from
+        scratch, and goes on from whichever partition is better.
         """
-        if self.k is not None:  # With k free, groups that are cut from the raw start end higher.
+        if self.k is not None:  # With k free, results are better if grouping comes before moving.
             labels, _ = self.move_vertices(level, labels)
         for number in range(limit):
-            labels, gained = self._move_groups(level, labels, challenge and number == 0)
-            labels, gained_below = self.move_vertices(level, labels)
+            labels, by_groups = self._move_groups(level, labels, try_singletons and number == 0)
+            labels, by_vertices = self.move_vertices(level, labels)
             yield labels
-            if gained + gained_below <= _SETTLED:
+            if by_groups + by_vertices <= _MIN_PASS_GAIN:
                 return
 
-    def climb(self, level: Level, labels: Indices, limit: int) -> Indices:
-        """Return the labels after the last pass."""
+    def optimize(self, level: Level, labels: Indices, limit: int) -> Indices:
+        """Return the labels after the last of at most `limit` passes."""
         return deque(self.passes(level, labels, limit), maxlen=1)[0]
 
     def move_vertices(
-        self, level: Level, labels: Indices, slack: float = _SLACK
+        self, level: Level, labels: Indices, tolerated_loss: float = _TOLERATED_LOSS
     ) -> tuple[Indices, float]:
-        """Move the level's own vertices until none gains; start again if `slack` ends in a loss."""
+        """Move the level's own vertices until none gains. Return the labels and the gain.
+
+        If the tolerated losses are not won back, start again without them.
+        """
         start, (labels, count) = labels, renumber(labels)
         if self.k is None:
             count = level.n
-            rules = Rules(count, keep_k=False, try_all=False, slack=slack)
+            rules = Rules(count, keep_k=False, try_all=False, tolerated_loss=tolerated_loss)
         else:
             try_all = self._may_try_all(level, labels, self.k)
-            rules = Rules(self.k, keep_k=True, try_all=try_all, slack=slack)
-        ledger = self.objective.open_ledger(level, labels, count)
+            rules = Rules(self.k, keep_k=True, try_all=try_all, tolerated_loss=tolerated_loss)
+        sums = self.objective.sum_clusters(level, labels, count)
         order = level.random_order(self.rng)
         gained = 0.0
-        for gain, work in move_vertices(level, labels, count, ledger, rules, order):
+        for gain, work in move_vertices(level, labels, count, sums, rules, order):
             gained += gain
-            self._spend(work)
+            self._count_work(work)
         if gained < 0:
-            return self.move_vertices(level, start, slack=0.0)
+            return self.move_vertices(level, start, tolerated_loss=0.0)
         return labels, gained / self.objective.total
 
-    def group(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
-        """Return the level of the subcommunities and each vertex's own, unless too few merge."""
+    def coarsen(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
+        """Return the next level and the group of each vertex, or None if too few vertices join."""
         groups, count = subcommunities(level, labels, level.random_order(self.rng))
-        self._spend(level.cost)
-        # Isolated vertices and finished fragments, however many, must not stop the others.
-        linked = np.count_nonzero(np.diff(level.matrix.indptr) > 1)
-        if level.n - count <= _MIN_SHRINKAGE * linked:
+        self._count_work(level.cost)
+        # Shrinkage is measured against the vertices that could still join another. Otherwise many
+        # isolated vertices, or components that are already one vertex, would end the coarsening.
+        joinable = np.count_nonzero(np.diff(level.matrix.indptr) > 1)
+        if level.n - count <= _MIN_SHRINKAGE * joinable:
             return None
-        return self.merge(level, groups, count), groups
+        return self.aggregate(level, groups, count), groups
 
-    def merge(self, level: Level, groups: Indices, count: int) -> Level:
+    def aggregate(self, level: Level, groups: Indices, count: int) -> Level:
         """Return the level with one vertex per group."""
-        self._spend(2 * level.cost)
-        return level.merged(groups, count)
+        self._count_work(2 * level.cost)
+        return level.aggregated(groups, count)
 
     def _move_groups(
-        self, level: Level, labels: Indices, challenge: bool = False
+        self, level: Level, labels: Indices, try_singletons: bool = False
     ) -> tuple[Indices, float]:
-        """Move the level's subcommunities, and every coarser group."""
-        if (grouped := self.group(level, labels)) is None:
+        """Move the level's groups, and those of every coarser level."""
+        if (coarsened := self.coarsen(level, labels)) is None:
             return labels, 0.0
-        coarse, groups = grouped
-        labels, gained = self._cycle(coarse, labels_of_groups(labels, groups, coarse.n))
-        # Greedy moves keep the outline of their start, and a start that gains much has a poor one.
-        if challenge and gained > _SETTLED:
-            rival, _ = self._cycle(coarse, np.arange(coarse.n, dtype=np.int32))
-            if (lead := coarse.modularity(rival) - coarse.modularity(labels)) > TIE:
-                labels, gained = rival, gained + lead
+        coarse, groups = coarsened
+        labels, gained = self._v_cycle(coarse, labels_of_groups(labels, groups, coarse.n))
+        # Greedy moves never quite forget their start. One that they improved much was poor, so
+        # singletons may end higher.
+        if try_singletons and gained > _MIN_PASS_GAIN:
+            afresh, _ = self._v_cycle(coarse, np.arange(coarse.n, dtype=np.int32))
+            if (lead := coarse.modularity(afresh) - coarse.modularity(labels)) > TIE:
+                labels, gained = afresh, gained + lead
         return labels.take(groups), gained
 
-    def _cycle(self, level: Level, labels: Indices) -> tuple[Indices, float]:
+    def _v_cycle(self, level: Level, labels: Indices) -> tuple[Indices, float]:
         """Move vertices, then their groups, and the vertices again on the way back down."""
         labels, gained = self.move_vertices(level, labels)
-        labels, gained_above = self._move_groups(level, labels)
-        if gained_above <= TIE:
+        labels, by_groups = self._move_groups(level, labels)
+        if by_groups <= TIE:
             return labels, gained
-        labels, gained_below = self.move_vertices(level, labels)
-        return labels, gained + gained_above + gained_below
+        labels, by_vertices = self.move_vertices(level, labels)
+        return labels, gained + by_groups + by_vertices
 
     def _may_try_all(self, level: Level, labels: Indices, k: int) -> bool:
         """Tell whether vertices may join clusters in which they have no neighbour.
 
-        Across components, that would raise modularity by pooling vertices that no path joins.
+        It must take little time beside reading the graph once. On a disconnected graph only the
+        block models may: the other objectives would gain by pooling vertices that no path joins.
         """
-        if level.n * k > max(_FEW_CHOICES, self.objective.level.cost // 8):
+        if level.n * k > max(_FEW_PAIRS, self.objective.level.cost // 8):
             return False
         if self.objective.is_likelihood:
             return True
-        pieces = connected_pieces(level.matrix, labels < k)[0][labels < k]
-        return bool((pieces == pieces[:1]).all())
+        components = connected_pieces(level.matrix, labels < k)[0][labels < k]
+        return bool((components == components[:1]).all())
 
-    def _spend(self, work: int) -> None:
+    def _count_work(self, work: int) -> None:
         self.work += work + _CALL_WORK
         if self.cancelled.is_set():
             raise CancelledError

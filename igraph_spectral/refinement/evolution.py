@@ -1,7 +1,8 @@
 """Search beyond a local optimum, by restarts and recombination in a small population.
 
-The vertices that several good partitions agree on form cores (Ovelgönne and Geyer-Schulz 2013).
-The graph of the cores is small, and holds every mixture of those partitions.
+Vertices that several good partitions all put together form a core group (Ovelgönne and
+Geyer-Schulz 2013). The graph of the core groups is small, and any mixture of those partitions is
+a partition of it.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,106 +19,118 @@ from .groups import connected_pieces
 from .level import Level, labels_of_groups, renumber
 from .objectives import Objective
 
+# A larger population keeps more variety, but its restarts leave less work for recombination.
 _POPULATION = 12
-_BROOD = 4  # Children per generation. A number that followed the threads would change the result.
+# Offspring per generation. More would use more threads, but build on each other's gains later.
+# The number does not follow the threads, since that would change the result.
+_OFFSPRING = 4
+# More parents give smaller core groups, which allow more mixtures and take longer to cluster.
 _MAX_PARENTS = 4
+# Passes per individual. More polish each one, at the price of fewer generations.
 _PASSES = 3
-_STALE_GENERATIONS = 12  # A population that has not improved for so long is replaced.
-_FRUITLESS_POPULATIONS = 3
+# A population is replaced after so many generations without a new best, and the search ends after
+# so many populations without one. Higher values find rarer optima, and slow small graphs down.
+_STALLED_GENERATIONS = 12
+_STALLED_POPULATIONS = 3
+# The work allowed: a few seconds on any graph, and about a hundred default runs on a large one.
 _BASE_WORK = 400_000_000
 _WORK_PER_ENTRY = 600
-_SAME_MERIT = 1e-11
+# Qualities that differ by less are taken for one partition, found twice and rounded differently.
+_SAME_QUALITY = 1e-11
 
 
-class _Member(NamedTuple):
+class _Individual(NamedTuple):
     labels: Indices
-    merit: float
+    quality: float
 
 
 def evolve(objective: Objective, k: int | None, labels: Indices, run: Run) -> Iterator[Indices]:
-    """Yield ever better labels than these, until the work allowed is spent or nothing is found."""
-    nursery = _Nursery(objective, k, run)
-    best = _Member(labels, objective.merit(labels))
-    founders, fruitless = [best], 0
-    while fruitless < _FRUITLESS_POPULATIONS and not nursery.exhausted:
-        founders += nursery.bear(partial(_restart, labels), _POPULATION - len(founders))
-        fruitless += 1
-        for leader in _leaders(nursery, founders):
-            if leader.merit > best.merit + _SAME_MERIT:
-                best, fruitless = leader, 0
+    """Yield ever better labels than these, until the work allowed is spent or the search stalls."""
+    workers = _Workers(objective, k, run)
+    best = _Individual(labels, objective.quality(labels))
+    population, stalled = [best], 0
+    while stalled < _STALLED_POPULATIONS and not workers.out_of_work:
+        population += workers.individuals(partial(_restart, labels), _POPULATION - len(population))
+        stalled += 1
+        for fittest in _best_of_each_generation(workers, population):
+            if fittest.quality > best.quality + _SAME_QUALITY:
+                best, stalled = fittest, 0
                 yield best.labels
-        founders = []
+        population = []
 
 
-class _Nursery:
-    """Makes new members on the run's threads, each from a random stream of its own."""
+class _Workers:
+    """Makes individuals on the run's threads, each from its own random stream, within a budget."""
 
     def __init__(self, objective: Objective, k: int | None, run: Run) -> None:
         self._objective, self._k, self._run = objective, k, run
-        self._allowance = _BASE_WORK + _WORK_PER_ENTRY * objective.level.cost
-        self._born = 0
+        self._work_left = _BASE_WORK + _WORK_PER_ENTRY * objective.level.cost
+        self._made = 0
 
     @property
-    def exhausted(self) -> bool:
-        return self._allowance <= 0
+    def out_of_work(self) -> bool:
+        return self._work_left <= 0
 
-    def bear(self, make: Callable[[Engine], Indices], count: int) -> list[_Member]:
+    def individuals(self, make: Callable[[Engine], Indices], count: int) -> list[_Individual]:
         cancelled = Event()
         engines = [
-            Engine(self._objective, self._k, self._run.rng(1, self._born + child), cancelled)
-            for child in range(count)
+            Engine(self._objective, self._k, self._run.rng(1, self._made + index), cancelled)
+            for index in range(count)
         ]
 
-        def member(engine: Engine) -> _Member:
+        def individual(engine: Engine) -> _Individual:
             labels = renumber(make(engine))[0]
-            return _Member(labels, self._objective.merit(labels))
+            return _Individual(labels, self._objective.quality(labels))
 
         try:
-            members = self._run.map(member, engines)
+            made = self._run.map(individual, engines)
         finally:
             cancelled.set()
-        self._born += count
-        self._allowance -= sum(engine.work for engine in engines)
+        self._made += count
+        self._work_left -= sum(engine.work for engine in engines)
         self._run.progress.step("recombining")
-        return members
+        return made
 
 
-def _leaders(nursery: _Nursery, population: list[_Member]) -> Iterator[_Member]:
-    """Yield the best member of each generation. A child that is new replaces the worst member."""
-    population, stale = _fittest(population), 0
+def _best_of_each_generation(
+    workers: _Workers, population: list[_Individual]
+) -> Iterator[_Individual]:
+    """Let offspring replace the worst individuals, until the best stops improving."""
+    population, stalled = _survivors(population), 0
     yield population[0]
-    while len(population) > 1 and stale < _STALE_GENERATIONS and not nursery.exhausted:
-        record = population[0].merit
-        population = _fittest(population + nursery.bear(partial(_breed, population), _BROOD))
-        stale = 0 if population[0].merit > record + _SAME_MERIT else stale + 1
+    while len(population) > 1 and stalled < _STALLED_GENERATIONS and not workers.out_of_work:
+        best = population[0].quality
+        offspring = workers.individuals(partial(_recombine, population), _OFFSPRING)
+        population = _survivors(population + offspring)
+        stalled = 0 if population[0].quality > best + _SAME_QUALITY else stalled + 1
         yield population[0]
 
 
-def _fittest(members: list[_Member]) -> list[_Member]:
-    """Keep the best members, and of equally good ones the oldest: copies would end the search."""
-    distinct: list[_Member] = []
-    for member in members:
-        if all(abs(member.merit - other.merit) > _SAME_MERIT for other in distinct):
-            distinct.append(member)
-    return sorted(distinct, key=lambda member: -member.merit)[:_POPULATION]
+def _survivors(individuals: list[_Individual]) -> list[_Individual]:
+    """Keep the best, first to last, without duplicates: those would crowd out all variety."""
+    distinct: list[_Individual] = []
+    for individual in individuals:
+        if all(abs(individual.quality - other.quality) > _SAME_QUALITY for other in distinct):
+            distinct.append(individual)
+    return sorted(distinct, key=lambda individual: -individual.quality)[:_POPULATION]
 
 
 def _restart(labels: Indices, engine: Engine) -> Indices:
     level = engine.objective.level
-    return engine.climb(level, _fresh_labels(engine, level, labels), _PASSES)
+    return engine.optimize(level, _random_start(engine, level, labels), _PASSES)
 
 
-def _breed(population: list[_Member], engine: Engine) -> Indices:
-    """Cluster the cores of a few parents, afresh or from the best parent, and polish that."""
+def _recombine(population: list[_Individual], engine: Engine) -> Indices:
+    """Cluster the core groups of a few parents, from scratch or from the best one, and polish."""
     level, rng = engine.objective.level, engine.rng
     ranks = np.sort(rng.permutation(len(population))[: rng.integers(2, _MAX_PARENTS + 1)])
     parents = [population[rank].labels for rank in ranks]
-    cores, count = connected_pieces(level.matrix, _overlay(parents))
-    coarse = engine.merge(level, cores, count)
-    labels = labels_of_groups(parents[0], cores, count)
+    groups, count = connected_pieces(level.matrix, _overlay(parents))
+    coarse = engine.aggregate(level, groups, count)
+    labels = labels_of_groups(parents[0], groups, count)
     if rng.random() < 0.5:
-        labels = _fresh_labels(engine, coarse, labels)
-    return engine.climb(level, engine.climb(coarse, labels, _PASSES)[cores], 1)
+        labels = _random_start(engine, coarse, labels)
+    return engine.optimize(level, engine.optimize(coarse, labels, _PASSES)[groups], 1)
 
 
 def _overlay(partitions: list[Indices]) -> Indices:
@@ -125,22 +138,25 @@ def _overlay(partitions: list[Indices]) -> Indices:
     shared = partitions[0]
     for labels in partitions[1:]:
         pairs = shared.astype(np.int64) * (int(labels.max()) + 1) + labels
-        if pairs.max() > 2**20:  # Too sparse for `renumber`'s table.
+        if pairs.max() > 2**20:  # `renumber` would allocate a table with a row for every number.
             pairs = np.unique(pairs, return_inverse=True)[1]
         shared = renumber(pairs)[0]
     return shared
 
 
-def _fresh_labels(engine: Engine, level: Level, labels: Indices) -> Indices:
-    """Return a random start, which takes from `labels` only who is unassigned."""
+def _random_start(engine: Engine, level: Level, labels: Indices) -> Indices:
+    """Return a random local optimum. From `labels` it takes only which vertices are unassigned.
+
+    With k kept, labels are drawn on the coarsest level that has two groups for each cluster.
+    """
     if engine.k is None:
         return engine.move_vertices(level, np.arange(level.n, dtype=np.int32))[0]
     assigned = labels < engine.k
     labels = np.where(assigned, np.int32(0), labels)
-    if grouped := engine.group(level, labels):
-        coarse, groups = grouped
-        above = labels_of_groups(labels, groups, coarse.n)
-        if np.count_nonzero(above == 0) >= 2 * engine.k:
-            return _fresh_labels(engine, coarse, above)[groups]
+    if coarsened := engine.coarsen(level, labels):
+        coarse, groups = coarsened
+        coarse_labels = labels_of_groups(labels, groups, coarse.n)
+        if np.count_nonzero(coarse_labels == 0) >= 2 * engine.k:
+            return _random_start(engine, coarse, coarse_labels)[groups]
     labels[assigned] = engine.rng.permutation(np.count_nonzero(assigned)) % engine.k
     return engine.move_vertices(level, labels)[0]

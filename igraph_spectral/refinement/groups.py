@@ -11,11 +11,14 @@ from .level import Level, renumber
 from .moves import TIE
 
 
-class _Sums(NamedTuple):
-    """For each group, its terms in the null model, and the weight to it from its last visitor."""
+class _GroupSums(NamedTuple):
+    """For each group, its factors in the null model, and the weight to it from one vertex.
 
-    sent: Floats
-    received: Floats
+    That vertex is `visitor`, the last with an edge to the group, so `weight` needs no clearing.
+    """
+
+    out_factor: Floats
+    in_factor: Floats
     weight: Floats
     visitor: Indices
 
@@ -26,47 +29,54 @@ def subcommunities(level: Level, labels: Indices, order: Indices) -> tuple[Indic
     This is the refinement phase of Leiden (Traag, Waltman and van Eck 2019), made greedy.
     """
     groups = np.arange(level.n, dtype=np.int32)
-    sums = _Sums(
-        level.sent.copy(), level.received.copy(), np.zeros(level.n), np.zeros(level.n, np.int32)
+    sums = _GroupSums(
+        level.out_factor.copy(),
+        level.in_factor.copy(),
+        np.zeros(level.n),
+        np.zeros(level.n, np.int32),
     )
     _join_groups(level, labels, order, sums, np.ones(level.n, bool), groups)
     return renumber(groups)
 
 
 def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
-    """Split each cluster into its connected components."""
+    """Split each cluster into its connected components. Return their labels and their number."""
     pieces = np.full(matrix.n, -1, np.int32)
     return pieces, _flood(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
 
 
 @uncounted_kernel
 def _join_groups(
-    level: Level, labels: Indices, order: Indices, sums: _Sums, alone: Mask, groups: Indices
+    level: Level, labels: Indices, order: Indices, sums: _GroupSums, alone: Mask, groups: Indices
 ) -> None:
-    """A group bears the number of the vertex that the others joined.
+    """Write to `groups` the number of the vertex that each vertex joined, or else its own.
 
-    The gain of a group grows with each edge to it, so one loop both sums and chooses. It uses
-    arithmetic in place of branches, which would be unpredictable.
+    The gain of joining a group only grows with each edge to it, so one loop over the edges both
+    sums and chooses. It uses arithmetic in place of branches, which would be unpredictable.
     """
     matrix = level.matrix
     for position in range(order.size):
         vertex = np.uint32(order[position])
         if not alone[vertex]:
             continue
-        sent, received, cluster = level.sent[vertex], level.received[vertex], labels[vertex]
+        out_factor, in_factor, cluster = (
+            level.out_factor[vertex],
+            level.in_factor[vertex],
+            labels[vertex],
+        )
         best, highest, tie = np.int64(vertex), 0.0, TIE * level.strength[vertex]
         for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
             other = np.uint32(matrix.indices[entry])
             group = np.uint32(groups[other])
             weight = matrix.data[entry] + sums.weight[group] * (sums.visitor[group] == vertex)
             sums.weight[group], sums.visitor[group] = weight, vertex
-            gain = weight - sent * sums.received[group] - received * sums.sent[group]
+            gain = weight - out_factor * sums.in_factor[group] - in_factor * sums.out_factor[group]
             gain *= (labels[other] == cluster) & (other != vertex)
             best += (group - best) * (gain > highest + tie)
             highest = max(highest, gain)
         if best != vertex:
-            sums.sent[best] += sent
-            sums.received[best] += received
+            sums.out_factor[best] += out_factor
+            sums.in_factor[best] += in_factor
             groups[vertex], alone[best] = best, False
 
 

@@ -9,19 +9,31 @@ from ..linalg.quotient import quotient
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import kernel
 
+# Vertices are shuffled as this many runs of consecutive ones. More runs give a more random order,
+# and more cache misses.
 _SHUFFLED_RUNS = 2**10
 
 
 class Level(NamedTuple):
     """A symmetric matrix, and for each vertex the quantities that add up when vertices merge.
 
-    The modularity's null model expects `sent[u] * received[v] + sent[v] * received[u]` of weight
-    between u and v, which holds for directed and undirected graphs alike.
+    Attributes
+    ----------
+    matrix : Csr
+        A, or A + Aᵀ if directed. The diagonal holds twice the weight inside each vertex.
+    out_factor, in_factor : ndarray
+        Modularity's null model expects a weight of `out_factor[u] * in_factor[v]` from u to v.
+        They are the out- and in-strengths, the first times resolution / total weight. An
+        undirected edge runs half each way.
+    strength : ndarray
+        The row sums of `matrix`.
+    size : ndarray
+        The number of original vertices in each vertex.
     """
 
     matrix: Csr
-    sent: Floats
-    received: Floats
+    out_factor: Floats
+    in_factor: Floats
     strength: Floats
     size: Floats
 
@@ -35,20 +47,22 @@ class Level(NamedTuple):
         """The work of visiting each vertex once."""
         return self.n + self.matrix.indices.size
 
-    def merged(self, groups: Indices, count: int) -> "Level":
+    def aggregated(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
         sums = (sum_by_label(groups, quantity, count) for quantity in self[1:])
         return Level(quotient(self.matrix, groups, count), *sums)
 
     def modularity(self, labels: Indices) -> float:
         """Return the modularity that these labels give the original vertices."""
-        clusters = self.merged(*renumber(labels))
+        clusters = self.aggregated(*renumber(labels))
         blocks = clusters.matrix
         inside = blocks.data[blocks.rows() == blocks.indices].sum()
-        return float((inside - 2 * clusters.sent @ clusters.received) / clusters.strength.sum())
+        return float(
+            (inside - 2 * clusters.out_factor @ clusters.in_factor) / clusters.strength.sum()
+        )
 
     def random_order(self, rng: np.random.Generator) -> Indices:
-        """Shuffle the vertices; many of them only in runs, so that memory is read in sequence."""
+        """Shuffle the vertices. On a large level, runs of consecutive vertices stay together."""
         length = 1 + self.n // _SHUFFLED_RUNS
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)
@@ -75,7 +89,7 @@ def _close_gaps(labels: Indices, numbers: Indices) -> int:
 
 
 def sum_by_label(labels: Indices, values: Floats, count: int) -> Floats:
-    """Return the sum of the values that bear each label."""
+    """Return the sum of the values for each label."""
     return np.asarray(np.bincount(labels, values, count), np.float64)
 
 

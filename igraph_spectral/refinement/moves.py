@@ -1,4 +1,4 @@
-"""Greedy moves of single vertices, driven by a queue. This is the engine's only greedy loop."""
+"""Local moving: vertices from a queue change cluster. This is the only greedy loop."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,12 +8,15 @@ import numpy as np
 from ..linalg.quotient import Index, Tally, new_tally, tally_row
 from ..runtime.arrays import Indices, Mask, Offsets
 from ..runtime.compilation import inline, uncounted_kernel
-from .ledger import Ledger, Visit, gain, steps, update
 from .level import Level
+from .sums import ClusterSums, Visit, gain, steps, update
 
 # Gains closer than this, per unit of a vertex's strength, are ties, so rounding decides nothing.
 TIE = 1e-10
-_STEPS_PER_CALL = 2**24  # Python sees Ctrl-C between calls.
+# The work of one call of the kernel. Python sees Ctrl-C only between calls, each of which costs.
+_STEPS_PER_CALL = 2**24
+# Moving stops once the level has been read this many times. Ordinary graphs need a few readings;
+# a long chain of moves that keeps queueing the same hub would take quadratic time.
 _MAX_MEAN_VISITS = 64
 
 
@@ -23,7 +26,9 @@ class Rules(NamedTuple):
     open_clusters: int  # Clusters from this number on neither gain nor lose a vertex.
     keep_k: bool  # No cluster may be emptied, nor an empty one filled.
     try_all: bool  # Try every cluster, and not only those of the neighbours.
-    slack: float  # A first visit may lose this much, per unit of the weight to its own cluster.
+    # On its first visit a vertex may move at a loss, in the hope that its neighbours follow. This
+    # is the largest such loss, as a share of the vertex's weight to its own cluster.
+    tolerated_loss: float
 
 
 class _Queue(NamedTuple):
@@ -39,9 +44,9 @@ class _Clusters(NamedTuple):
 
 
 def move_vertices(
-    level: Level, labels: Indices, count: int, ledger: Ledger, rules: Rules, order: Indices
+    level: Level, labels: Indices, count: int, sums: ClusterSums, rules: Rules, order: Indices
 ) -> Iterator[tuple[float, int]]:
-    """Move vertices to their best cluster until none gains; `labels` and `ledger` follow.
+    """Move vertices to their best cluster until none gains; `labels` and `sums` follow.
 
     All vertices are visited in `order`, and a move queues the neighbours it leaves outside. A
     vertex that moved at a loss is queued behind them, and so returns unless one of them follows.
@@ -53,21 +58,20 @@ def move_vertices(
     clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
     clusters.vacant[: empty.size] = empty
     links, read = new_tally(count), 0
-    # The bound matters where a long chain of moves keeps queueing the same hub.
     while queue.span[1] and read < _MAX_MEAN_VISITS * level.cost:
-        gained, newly_read, weighed = _drain(level, ledger, rules, clusters, queue, links)
+        gained, newly_read, evaluated = _drain(level, sums, rules, clusters, queue, links)
         read += newly_read
-        yield gained, newly_read + weighed
+        yield gained, newly_read + evaluated
 
 
 @uncounted_kernel
 def _drain(
-    level: Level, ledger: Ledger, rules: Rules, clusters: _Clusters, queue: _Queue, links: Tally
+    level: Level, sums: ClusterSums, rules: Rules, clusters: _Clusters, queue: _Queue, links: Tally
 ) -> tuple[float, int, int]:
-    """Visit queued vertices for a while. Return the gain, and the work of reading and weighing."""
-    gained, weighed, read = 0.0, 0, 0
-    while queue.span[1] and read + weighed < _STEPS_PER_CALL:
-        slack = rules.slack if queue.span[2] > 0 else 0.0
+    """Visit queued vertices for a while. Return the gain, and the work on edges and on gains."""
+    gained, evaluated, read = 0.0, 0, 0
+    while queue.span[1] and read + evaluated < _STEPS_PER_CALL:
+        tolerated_loss = rules.tolerated_loss if queue.span[2] > 0 else 0.0
         vertex = _pop(queue)
         source = np.uint32(clusters.labels[vertex])
         read += 1
@@ -75,26 +79,30 @@ def _drain(
             continue
         read += level.matrix.indptr[vertex + 1] - level.matrix.indptr[vertex]
         visit = start_visit(level, vertex, clusters.labels, links)
-        update(ledger, visit, source, -1.0)
-        target, advantage, tried = _best_cluster(ledger, visit, source, slack, rules, clusters)
-        update(ledger, visit, target, 1.0)
+        update(sums, visit, source, -1.0)
+        target, advantage, tried = _best_cluster(
+            sums, visit, source, tolerated_loss, rules, clusters
+        )
+        update(sums, visit, target, 1.0)
         end_visit(visit)
-        weighed += tried * steps(ledger, visit)
+        evaluated += tried * steps(sums, visit)
         if target != source:
             gained += advantage
             _relabel(clusters, vertex, source, target)
             _queue_neighbours(queue, level, vertex, clusters.labels)
             if advantage <= 0:
                 _push(queue, vertex, True)
-    return gained, read, weighed
+    return gained, read, evaluated
 
 
 @inline
 def start_visit(level: Level, vertex: Index, labels: Indices, links: Tally) -> Visit:
     """Sum the edges of a vertex by the label at their other end."""
     linked, loop = tally_row(level.matrix, vertex, labels, links, 0)
-    sent, received = level.sent[vertex], level.received[vertex]
-    return Visit(sent, received, level.strength[vertex], level.size[vertex], loop, links, linked)
+    out_factor, in_factor = level.out_factor[vertex], level.in_factor[vertex]
+    return Visit(
+        out_factor, in_factor, level.strength[vertex], level.size[vertex], loop, links, linked
+    )
 
 
 @inline
@@ -106,7 +114,12 @@ def end_visit(visit: Visit) -> None:
 
 @inline
 def _best_cluster(
-    ledger: Ledger, visit: Visit, source: Index, slack: float, rules: Rules, clusters: _Clusters
+    sums: ClusterSums,
+    visit: Visit,
+    source: Index,
+    tolerated_loss: float,
+    rules: Rules,
+    clusters: _Clusters,
 ) -> tuple[Index, float, int]:
     """Return the best cluster, its gain over staying, and the number of clusters tried."""
     candidates = rules.open_clusters if rules.try_all else visit.linked
@@ -114,12 +127,12 @@ def _best_cluster(
     if not rules.keep_k and height and clusters.sizes[source] > 1:
         visit.links.labels[candidates] = clusters.vacant[height - 1]
         candidates += 1
-    best, stay = source, gain(ledger, visit, source, -np.inf)
-    highest = stay - slack * visit.links.sums[source]
+    best, stay = source, gain(sums, visit, source, -np.inf)
+    highest = stay - tolerated_loss * visit.links.sums[source]
     for index in range(candidates):
         cluster = np.uint32(index if rules.try_all else visit.links.labels[index])
         if cluster != source and cluster < rules.open_clusters:
-            value = gain(ledger, visit, cluster, highest)
+            value = gain(sums, visit, cluster, highest)
             if value > highest + TIE * visit.strength:
                 best, highest = cluster, value
     return best, highest - stay, candidates
@@ -151,7 +164,7 @@ def _pop(queue: _Queue) -> Index:
 
 @inline
 def _push(queue: _Queue, vertex: Index, wanted: bool) -> None:
-    """Write the vertex to the free slot, and keep it if wanted: that spares a branch."""
+    """Write the vertex to the free slot, and keep it if wanted: that saves a branch."""
     ring, tail = queue.ring, queue.span[0] + queue.span[1]
     ring[np.uint64(tail if tail < ring.size else tail - ring.size)] = vertex
     joins = wanted & (not queue.waiting[vertex])

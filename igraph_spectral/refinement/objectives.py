@@ -1,4 +1,4 @@
-"""The objectives: each is a public score, and a ledger that predicts its changes."""
+"""The objectives: each is a public score, and sums per cluster that predict its changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,38 +12,38 @@ from ..quality.likelihood import dcsbm_likelihood, sbm_likelihood
 from ..quality.totals import cluster_totals
 from ..runtime.arrays import Indices
 from ..runtime.memory import require_memory
-from .blocks import DcsbmLedger, SbmLedger
-from .cuts import ModularityLedger, NcutLedger
-from .ledger import Ledger
+from .blocks import DcsbmSums, SbmSums
+from .cuts import ModularitySums, NcutSums
 from .level import Level
+from .sums import ClusterSums
 
-MAX_BLOCKS = 10_000
+MAX_BLOCKS = 10_000  # The likelihoods keep a number for each pair of clusters: 800 MB at this k.
 
 
 class _Definition(NamedTuple):
-    open_ledger: Callable[[Level, Indices, int], Ledger]
+    sum_clusters: Callable[[Level, Indices, int], ClusterSums]
     score: Callable[[Network, Clusters, float], float]
-    sign: int = 1
+    sign: int = 1  # −1 where a lower score is better.
     is_likelihood: bool = False
 
 
 OBJECTIVES = {
     "modularity": _Definition(
-        ModularityLedger.open,
+        ModularitySums.of,
         lambda network, clusters, gamma: cluster_totals(network, clusters).modularity(gamma),
     ),
     "ncut": _Definition(
-        NcutLedger.open,
+        NcutSums.of,
         lambda network, clusters, _: cluster_totals(network, clusters).normalized_cut(),
         sign=-1,
     ),
     "sbm": _Definition(
-        SbmLedger.open,
+        SbmSums.of,
         lambda network, clusters, _: sbm_likelihood(network, clusters),
         is_likelihood=True,
     ),
     "dcsbm": _Definition(
-        DcsbmLedger.open,
+        DcsbmSums.of,
         lambda network, clusters, _: dcsbm_likelihood(network, clusters),
         is_likelihood=True,
     ),
@@ -55,14 +55,14 @@ class Objective:
     """One objective on one network. Make it with `bind_objective`."""
 
     level: Level
-    total: float  # The level's total weight. A ledger's gain over this is a change in merit.
-    open_ledger: Callable[[Level, Indices, int], Ledger]
+    total: float  # The level's total weight. Dividing a kernel's gain by it gives quality.
+    sum_clusters: Callable[[Level, Indices, int], ClusterSums]
     score: Callable[[Indices], float]
-    unit: float  # A score over this is a merit: higher is better, and weights have no scale.
+    unit: float  # Dividing a score by it gives quality.
     is_likelihood: bool
 
-    def merit(self, labels: Indices) -> float:
-        """Return the score on a scale that all objectives and weights share."""
+    def quality(self, labels: Indices) -> float:
+        """Return the score, rescaled so that higher is better and weights have no unit."""
         return self.score(labels) / self.unit
 
 
@@ -79,22 +79,24 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
         return definition.score(network, Clusters(labels, count, count), resolution)
 
     unit = total * scale if definition.is_likelihood else definition.sign
-    return Objective(level, total, definition.open_ledger, score, unit, definition.is_likelihood)
+    return Objective(level, total, definition.sum_clusters, score, unit, definition.is_likelihood)
 
 
 def _finest_level(name: str, network: Network, resolution: float) -> tuple[Level, float]:
-    """Return the network as a level whose largest weight is 1, and the weight that was 1."""
+    """Return the network as a level whose largest weight is 1, and what was divided by."""
     matrix = network.symmetric.pattern() if name == "sbm" else network.symmetric
     scale = float(matrix.data.max())
     if scale != 1:
-        # A weight must not underflow: a tally takes a sum of zero for a label that it has not seen.
+        # No weight may underflow to 0, which a `Tally` reads as "label not seen yet".
         matrix = matrix._replace(data=np.maximum(matrix.data / scale, np.finfo(float).tiny))
     strength = network.strength if matrix is network.symmetric else matrix.row_sums()
-    sent = received = strength / 2
+    out_factor = in_factor = strength / 2
     if name == "modularity":
-        sent, received = network.out_strength / scale, network.in_strength / scale
-        sent = sent * resolution
-    return Level(matrix, sent / received.sum(), received, strength, np.ones(matrix.n)), scale
+        out_factor, in_factor = network.out_strength / scale, network.in_strength / scale
+        out_factor = out_factor * resolution
+    return Level(
+        matrix, out_factor / in_factor.sum(), in_factor, strength, np.ones(matrix.n)
+    ), scale
 
 
 def _require_room_for_blocks(name: str, clusters: int) -> None:

@@ -17,6 +17,7 @@ from .groups import connected_pieces
 from .level import renumber
 from .objectives import OBJECTIVES, Objective, bind_objective
 
+# Each further pass takes about as long as the first, and gains a small part of the one before.
 _PASSES = 3
 
 
@@ -135,9 +136,10 @@ def refine_labels(
 ) -> tuple[Indices, list[float]]:
     """Return refined labels and the objective's history; −1 marks unassigned vertices.
 
-    The arguments are those of `refine`, unchecked, and the most `passes` to make.
+    The arguments are those of `refine`, unchecked. At most `passes` passes are made.
     """
     unassigned = labels == UNASSIGNED
+    # The engine sees the unassigned vertices as one more cluster, the last.
     labels, count = renumber(np.where(unassigned, labels.max() + 1, labels))
     bound = bind_objective(objective, network, resolution, count)
     k = count - bool(unassigned.any()) if keep_k else None
@@ -145,12 +147,13 @@ def refine_labels(
     for found in _search(bound, k, labels, run, effort, passes):
         run.progress.step("refining")
         score = bound.score(found)
-        # The ledgers round, so the score itself has the last word.
+        # Predicted gains carry rounding errors, so only the recomputed score can promise a rise.
         if score / bound.unit > history[-1] / bound.unit:
             labels = found
             history.append(score)
     if keep_k:
         return np.where(unassigned, UNASSIGNED, labels), history
+    # Splitting a cluster into pieces with no edge between them never lowers modularity.
     pieces, count = connected_pieces(bound.level.matrix, labels)
     if count > renumber(labels)[1] and (score := bound.score(pieces)) > history[-1]:
         history.append(score)
@@ -160,9 +163,9 @@ def refine_labels(
 def _search(
     objective: Objective, k: int | None, labels: Indices, run: Run, effort: str, passes: int
 ) -> Iterator[Indices]:
-    """Yield the labels after each pass."""
+    """Yield the labels after each pass, and then each improvement of the thorough search."""
     engine = Engine(objective, k, run.rng())
-    for found in engine.passes(objective.level, labels, passes, challenge=k is None):
+    for found in engine.passes(objective.level, labels, passes, try_singletons=k is None):
         yield found
     if effort == "thorough":
         yield from evolve(objective, k, found, run)

@@ -1,4 +1,4 @@
-"""What the ledgers predict is what the scores do, for vertices and for groups."""
+"""What the cluster sums predict is what the scores do, for vertices and for groups."""
 
 import numpy as np
 import pytest
@@ -38,8 +38,8 @@ def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution
     labels, count, objective = prepare(case, name, resolution)
     rng = np.random.default_rng(seed)
     groups, size = random_groups(labels, rng) if coarse else renumber(np.arange(labels.size))
-    level, labels = objective.level.merged(groups, size), labels_of_groups(labels, groups, size)
-    ledger = objective.open_ledger(level, labels, count)
+    level, labels = objective.level.aggregated(groups, size), labels_of_groups(labels, groups, size)
+    sums = objective.sum_clusters(level, labels, count)
     # The moves are random, good or bad, and each relies on the updates of those before it.
     for vertex, target in zip(rng.integers(size, size=6), rng.integers(count, size=6), strict=True):
         source = labels[vertex]
@@ -47,9 +47,9 @@ def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution
             continue
         before = score(case[0], labels[groups], name, resolution)
         visit = start_visit(level, vertex, labels, new_tally(count))
-        ledger.update(visit, source, -1.0)
-        predicted = ledger.gain(visit, target, -np.inf) - ledger.gain(visit, source, -np.inf)
-        ledger.update(visit, target, 1.0)
+        sums.update(visit, source, -1.0)
+        predicted = sums.gain(visit, target, -np.inf) - sums.gain(visit, source, -np.inf)
+        sums.update(visit, target, 1.0)
         labels[vertex] = target
         difference = score(case[0], labels[groups], name, resolution) - before
         assert predicted / objective.total == pytest.approx(difference / objective.unit, abs=1e-9)
@@ -57,10 +57,10 @@ def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution
 
 @every_objective
 @given(labelled_graphs(), RESOLUTIONS, st.sampled_from([0.0, 0.04, 1.0]))
-def test_the_compiled_loop_gains_what_it_reports(name, case, resolution, slack):
+def test_the_compiled_loop_gains_what_it_reports(name, case, resolution, tolerated_loss):
     labels, count, objective = prepare(case, name, resolution)
     engine = Engine(objective, count, np.random.default_rng(0))
-    moved, gained = engine.move_vertices(objective.level, labels, slack)
+    moved, gained = engine.move_vertices(objective.level, labels, tolerated_loss)
     difference = score(case[0], moved, name, resolution) - score(case[0], labels, name, resolution)
     assert gained == pytest.approx(difference / objective.unit, abs=1e-9)
     assert gained >= 0
@@ -72,7 +72,7 @@ def test_repeated_moves_end_where_no_single_move_gains(name, case):
     labels, count, objective = prepare(case, name)
     engine = Engine(objective, count, np.random.default_rng(0))
     for _ in range(50):
-        labels, gained = engine.move_vertices(objective.level, labels, slack=0.0)
+        labels, gained = engine.move_vertices(objective.level, labels, tolerated_loss=0.0)
     assert gained == 0
     reached = score(case[0], labels, name) / objective.unit
     matrix = igs.adjacency(case[0], symmetric=True)
@@ -84,22 +84,24 @@ def test_repeated_moves_end_where_no_single_move_gains(name, case):
 
 
 @given(labelled_graphs())
-def test_the_likelihood_bound_hides_no_gain_that_passes_the_bar(case):
+def test_the_likelihood_bound_hides_no_gain_that_exceeds_the_threshold(case):
     labels, count, objective = prepare(case, "dcsbm")
     for vertex in range(labels.size):
-        ledger = objective.open_ledger(objective.level, labels, count)
+        sums = objective.sum_clusters(objective.level, labels, count)
         visit = start_visit(objective.level, vertex, labels, new_tally(count))
-        ledger.update(visit, labels[vertex], -1.0)
+        sums.update(visit, labels[vertex], -1.0)
         for cluster in range(count):
-            exact = ledger.gain(visit, cluster, -np.inf)
-            assert ledger.gain(visit, cluster, exact - 1e-9) == exact
+            exact = sums.gain(visit, cluster, -np.inf)
+            assert sums.gain(visit, cluster, exact - 1e-9) == exact
 
 
 @given(labelled_graphs(), RESOLUTIONS)
 def test_a_coarse_level_knows_the_modularity_of_the_graph(case, resolution):
     labels, _, objective = prepare(case, "modularity", resolution)
     groups, size = random_groups(labels, np.random.default_rng(0))
-    found = objective.level.merged(groups, size).modularity(labels_of_groups(labels, groups, size))
+    found = objective.level.aggregated(groups, size).modularity(
+        labels_of_groups(labels, groups, size)
+    )
     assert found == pytest.approx(score(case[0], labels, "modularity", resolution), abs=1e-12)
 
 

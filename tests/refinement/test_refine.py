@@ -99,7 +99,7 @@ def test_moves_of_single_vertices_leave_that_group():
     start = np.array([0] * 8 + [1] * 8 + [0] * 5)
     objective = bind_objective("modularity", as_network(graph), 1.0, 2)
     engine = Engine(objective, 2, np.random.default_rng(0))
-    labels, _ = engine.move_vertices(objective.level, np.r_[1, start[1:]], slack=0.0)
+    labels, _ = engine.move_vertices(objective.level, np.r_[1, start[1:]], tolerated_loss=0.0)
     assert labels.tolist() == start.tolist()
 
 

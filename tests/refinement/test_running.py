@@ -43,7 +43,9 @@ def test_a_cancelled_engine_stops():
     objective, cancelled = bind_objective("modularity", as_network(GRID), 1.0, 7), Event()
     cancelled.set()
     with pytest.raises(CancelledError):
-        Engine(objective, 7, np.random.default_rng(0), cancelled).climb(objective.level, STRIPES, 1)
+        Engine(objective, 7, np.random.default_rng(0), cancelled).optimize(
+            objective.level, STRIPES, 1
+        )
 
 
 def test_ctrl_c_cancels_the_work_on_other_threads(monkeypatch):
