@@ -14,7 +14,7 @@ import igraph_spectral as igs
 from igraph_spectral.embedding.methods import normalized
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.components import find_components
-from igraph_spectral.linalg.graph_matrix import Operator
+from igraph_spectral.linalg.graph_matrix import SparseOperator
 from igraph_spectral.linalg.product import multiply_rows
 from igraph_spectral.linalg.simd import aligned_zeros
 from igraph_spectral.runtime.run import spans, start_run
@@ -35,7 +35,7 @@ def product_seconds(network, width, threads):
     block, out = (aligned_zeros(network.n, width, np.float32) for _ in range(2))
     block[:] = 1
     with start_run(threads=threads) as run:
-        operator = Operator(matrix, find_components(network.symmetric).order, run)
+        operator = SparseOperator(matrix, find_components(network.symmetric).order, run)
         operator.multiply(block, out)
         return timed(partial(operator.multiply, block, out))[0]
 

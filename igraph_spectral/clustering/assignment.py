@@ -9,8 +9,10 @@ from .pivoting import find_axes
 from .relocation import relocate_centres
 
 ASSIGNMENTS = ("kmeans", "qr")
+# k-means finds its centres on a sample. A larger one is slower, but misses fewer small clusters.
 _SAMPLE_PER_CLUSTER, _SMALLEST_SAMPLE = 100, 10_000
-_SAMPLE_SETTLED, _WHOLE_SETTLED = 1e-4, 2e-3
+# The relative fall in inertia at which k-means stops. Steps on all rows cost more, and gain less.
+_SAMPLE_TOLERANCE, _FULL_TOLERANCE = 1e-4, 2e-3
 
 
 def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) -> np.ndarray:
@@ -30,6 +32,6 @@ def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) ->
     order = np.argsort(labels, kind="stable")
     sizes = np.bincount(labels)
     centres = np.add.reduceat(sample[order], np.cumsum(sizes) - sizes) / sizes[:, None]
-    fit = lloyd(sample, centres, _SAMPLE_SETTLED, run)
-    fit = relocate_centres(sample, fit, _SAMPLE_SETTLED, run)
-    return fit.labels if rows.size == n else lloyd(points, fit.centres, _WHOLE_SETTLED, run).labels
+    fit = lloyd(sample, centres, _SAMPLE_TOLERANCE, run)
+    fit = relocate_centres(sample, fit, _SAMPLE_TOLERANCE, run)
+    return fit.labels if rows.size == n else lloyd(points, fit.centres, _FULL_TOLERANCE, run).labels

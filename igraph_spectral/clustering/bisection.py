@@ -4,21 +4,23 @@ import numpy as np
 
 from ..embedding.embedding import Embedding
 from ..embedding.methods import normalized
-from ..embedding.spectrum import Piece, Spectrum, major_components
+from ..embedding.spectrum import ComponentSpectrum, Spectrum, major_components
 from ..graphs.labels import UNASSIGNED
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..linalg.components import find_components
 from ..linalg.descent import second_pair_by_descent
 from ..linalg.eigensolver import leading_eigenpairs, relative_to_gap
-from ..linalg.graph_matrix import Operator
+from ..linalg.graph_matrix import SparseOperator
 from ..partition import Partition
 from ..runtime.arguments import check_choice
 from ..runtime.arrays import Floats, Indices, Mask
 from ..runtime.run import start_run
 from .labelling import group_whole, warn_if_grouped
 
-_SETTLED = 1e-3
+# The residual norm over the eigenvalue gap. A sweep depends on the order of all entries, so it
+# needs a far more accurate vector than k-means does.
+_TOLERANCE = 1e-3
 
 
 def bisect(
@@ -71,13 +73,17 @@ def bisect(
         vertices = components.vertices(majors[0])
         if vertices.size < 2:
             raise ValueError("graph has only loops, on one vertex, so there is nothing to cut")
-        operator = Operator(normalized(network.symmetric, network.strength, 0.0), vertices, run)
+        operator = SparseOperator(
+            normalized(network.symmetric, network.strength, 0.0), vertices, run
+        )
         if solver == "eigen":
-            pairs = leading_eigenpairs(operator, 2, relative_to_gap(_SETTLED), run)
+            pairs = leading_eigenpairs(operator, 2, relative_to_gap(_TOLERANCE), run)
         else:
             pairs = second_pair_by_descent(operator, run)
 
-    spectrum = Spectrum(network, components, {int(majors[0]): Piece(vertices, pairs)}, 1.0)
+    spectrum = Spectrum(
+        network, components, {int(majors[0]): ComponentSpectrum(vertices, pairs)}, 1.0
+    )
     embedding = Embedding(2, "symmetric", 0.0, "degree", spectrum, run.seed, run.threads)
     fiedler = embedding.vectors[vertices, 1]
     labels = np.full(network.n, UNASSIGNED)

@@ -12,7 +12,7 @@ from ..linalg.components import find_components
 from ..partition import Partition
 from ..runtime.arrays import Floats, Mask
 from ..runtime.run import start_run
-from .labelling import Reading, label_vertices, warn_if_grouped
+from .labelling import Discretization, label_vertices, warn_if_grouped
 
 
 class CoClustering(NamedTuple):
@@ -72,7 +72,7 @@ def co_cluster(
             among = np.zeros(2 * n, bool)
             among[half] = cover.strength[half] > 0
             labels = label_vertices(
-                embedding.spectrum, k, embedding.tau, Reading("unit"), run, among
+                embedding.spectrum, k, embedding.tau, Discretization("unit"), run, among
             )
             sides.append(Partition(network, labels[half], method=f"co_cluster ({role})"))
             if sides[-1].k < k:

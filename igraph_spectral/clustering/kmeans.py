@@ -8,7 +8,7 @@ from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
-_MOST_ITERATIONS = 100
+_MOST_ITERATIONS = 100  # Only points without clusters need more, and gain nothing by them.
 
 
 class Fit(NamedTuple):
@@ -20,11 +20,11 @@ class Fit(NamedTuple):
     inertia: float
 
 
-def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
-    """Iterate until the inertia falls by less than the share `settled`. No cluster is empty."""
+def lloyd(points: Reals, centres: Floats, tolerance: float, run: Run) -> Fit:
+    """Iterate until the inertia falls by less than the share `tolerance`. No cluster is empty."""
     n, k = len(points), len(centres)
     labels, distances = np.empty(n, np.int32), np.empty(n, np.float32)
-    pieces = spans(n, max(NUMBERS_PER_TASK // k, 8 * k))
+    tasks = spans(n, max(NUMBERS_PER_TASK // k, 8 * k))
     lengths = np.einsum("ij,ij->i", points, points)
 
     def assign(span: slice) -> Floats:
@@ -35,7 +35,7 @@ def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
     for _ in range(_MOST_ITERATIONS):
         doubled = np.ascontiguousarray(-2 * centres.T, np.float32)
         offsets = np.einsum("ij,ij->i", centres, centres).astype(np.float32)
-        sums = run.sum(assign, pieces)
+        sums = run.sum(assign, tasks)
         distances += lengths
         if not sums[:, -1].all():
             _fill_empty_clusters(points, labels, distances, sums)
@@ -43,7 +43,7 @@ def lloyd(points: Reals, centres: Floats, settled: float, run: Run) -> Fit:
         drop = float(sums[:, -1] @ ((centres - previous) ** 2).sum(axis=1))
         inertia = float(distances.sum(dtype=np.float64)) - drop
         run.progress.step("k-means")
-        if drop <= settled * max(inertia, 1e-6 * n):
+        if drop <= tolerance * max(inertia, 1e-6 * n):
             break
     return Fit(labels, centres, distances, inertia)
 

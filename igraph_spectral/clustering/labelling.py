@@ -9,7 +9,7 @@ import numpy as np
 from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
 from ..embedding.scaling import MAGNIFYING, SCALINGS, scale_rows
-from ..embedding.spectrum import WHOLE, Piece, Spectrum, major_components
+from ..embedding.spectrum import WHOLE, ComponentSpectrum, Spectrum, major_components
 from ..graphs.labels import UNASSIGNED
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
@@ -24,11 +24,11 @@ _NOISE_PER_RESIDUAL = 10
 _NEVER_CLEAR, _ALWAYS_CLEAR = 1e-12, 0.5  # As shares of the typical length of a row.
 
 
-class Reading(NamedTuple):
+class Discretization(NamedTuple):
     """How eigenvectors are turned into clusters."""
 
     scaling: str
-    spare: int = 0  # Vectors used beyond one per cluster.
+    extra: int = 0  # Vectors used beyond one per cluster.
     power: float = 0.0  # Each vector is multiplied by its eigenvalue to this power.
     assign: str = "kmeans"
 
@@ -52,12 +52,17 @@ def cluster_embedding(
 def label_by_method(embedding: Embedding, k: int, scaling: str, assign: str, run: Run) -> Labels:
     """Label the vertices as the embedding's method prescribes."""
     weighted = METHODS[embedding.method].weighs_by_eigenvalue
-    reading = Reading(scaling, embedding.extra_vectors(k), float(weighted), assign)
-    return label_vertices(embedding.spectrum, k, embedding.tau, reading, run)
+    discretization = Discretization(scaling, embedding.extra_vectors(k), float(weighted), assign)
+    return label_vertices(embedding.spectrum, k, embedding.tau, discretization, run)
 
 
 def label_vertices(
-    spectrum: Spectrum, k: int, tau: float, reading: Reading, run: Run, among: Mask | None = None
+    spectrum: Spectrum,
+    k: int,
+    tau: float,
+    discretization: Discretization,
+    run: Run,
+    among: Mask | None = None,
 ) -> Labels:
     """Split each component into as many clusters as it has vectors. Fragments get none.
 
@@ -70,17 +75,19 @@ def label_vertices(
         return labels if among is None else np.where(among, labels, UNASSIGNED)
 
     labels, used = np.full(network.n, UNASSIGNED), 0
-    wider = spectrum.clustered_pieces(k, reading.spare)
+    wider = spectrum.clustered_pieces(k, discretization.extra)
     for component, narrow in spectrum.clustered_pieces(k).items():
         piece = wider[component]
         if among is not None:
             piece = piece.rows(among[piece.vertices])
         count = min(narrow.pairs.values.size, piece.vertices.size)
         if count > 1:
-            points = _points(piece, network.strength[piece.vertices] + tau, network.n, reading, run)
-            found = assign_rows(piece.pairs.vectors, points, count, reading.assign, run)
+            points = _points(
+                piece, network.strength[piece.vertices] + tau, network.n, discretization, run
+            )
+            found = assign_rows(piece.pairs.vectors, points, count, discretization.assign, run)
         labels[piece.vertices] = used + found if count > 1 else used
-        if count > 1 and reading.scaling in MAGNIFYING and component != WHOLE:
+        if count > 1 and discretization.scaling in MAGNIFYING and component != WHOLE:
             labels[piece.vertices[_faint_rows(piece.pairs, found)]] = UNASSIGNED
         used += count
     label_periphery(network.symmetric, labels)
@@ -112,18 +119,20 @@ def _faint_rows(pairs: Eigenpairs, labels: Labels) -> Mask:
     return faint & (np.bincount(labels, ~faint) > 0)[labels]
 
 
-def _points(piece: Piece, mass: Floats, n: int, reading: Reading, run: Run) -> Reals:
+def _points(
+    piece: ComponentSpectrum, mass: Floats, n: int, discretization: Discretization, run: Run
+) -> Reals:
     """Return the scaled rows in single precision, on a scale that k-means can square."""
     values, vectors = piece.pairs[:2]
-    points = np.empty((len(vectors), values.size - (reading.scaling == "ratio")), np.float32)
-    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** reading.power).astype(
+    points = np.empty((len(vectors), values.size - (discretization.scaling == "ratio")), np.float32)
+    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** discretization.power).astype(
         vectors.dtype
     )
     mass = mass / mass.max()
 
     def fill(span: slice) -> None:
-        rows = vectors[span] * emphasis if reading.power else vectors[span]
-        points[span] = scale_rows(rows, reading.scaling, mass[span], n)
+        rows = vectors[span] * emphasis if discretization.power else vectors[span]
+        points[span] = scale_rows(rows, discretization.scaling, mass[span], n)
 
     run.map(fill, spans(len(points), NUMBERS_PER_TASK // values.size))
     return points

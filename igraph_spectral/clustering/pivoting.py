@@ -8,7 +8,7 @@ import scipy.linalg
 from ..runtime.arrays import Offsets, Reals
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
-_SMALL_SAMPLE = 2000
+_SMALL_SAMPLE = 2000  # The QR's time grows with the sample; a smaller one may miss a cluster.
 
 
 class Axes(NamedTuple):
@@ -19,8 +19,8 @@ class Axes(NamedTuple):
 
     def label(self, vectors: Reals, run: Run) -> Offsets:
         """Give each row its nearest axis."""
-        pieces = spans(len(vectors), max(NUMBERS_PER_TASK // self.pivots.size, 1024))
-        nearest = run.map(lambda span: np.abs(vectors[span] @ self.rotation).argmax(axis=1), pieces)
+        tasks = spans(len(vectors), max(NUMBERS_PER_TASK // self.pivots.size, 1024))
+        nearest = run.map(lambda span: np.abs(vectors[span] @ self.rotation).argmax(axis=1), tasks)
         return np.concatenate(nearest)
 
 

@@ -10,18 +10,18 @@ from ..runtime.compilation import kernel
 from ..runtime.run import Run
 from .kmeans import Fit, lloyd
 
-_MOST_ROUNDS = 5
-_SPLIT_ITERATIONS = 4
-_OPTIMISM = 1.5  # A merge costs less than predicted, as other clusters take some of its points.
+_MOST_ROUNDS = 5  # Each costs a k-means run on the sample; later ones rarely gain.
+_SPLIT_ITERATIONS = 4  # Of 2-means, which only has to rank the splits.
+_MERGE_DISCOUNT = 1.5  # A merge costs less than Ward's rise, as other clusters take some points.
 
 
-def relocate_centres(points: Reals, fit: Fit, settled: float, run: Run) -> Fit:
+def relocate_centres(points: Reals, fit: Fit, tolerance: float, run: Run) -> Fit:
     """Return a fit whose inertia is no higher."""
     for attempt in range(_MOST_ROUNDS if len(fit.centres) > 2 else 0):
         centres = _propose(points, fit, run.rng(2, attempt))
         if centres is None:
             break
-        moved = lloyd(points, centres, settled, run)
+        moved = lloyd(points, centres, tolerance, run)
         if moved.inertia >= fit.inertia:
             break
         fit = moved
@@ -31,7 +31,7 @@ def relocate_centres(points: Reals, fit: Fit, settled: float, run: Run) -> Fit:
 def _propose(points: Reals, fit: Fit, rng: np.random.Generator) -> Floats | None:
     """Pair the best splits with the cheapest merges. Return `None` if none would pay."""
     sizes = np.bincount(fit.labels).astype(np.float64)
-    costs = _merge_costs(fit.centres, sizes) / _OPTIMISM
+    costs = _merge_costs(fit.centres, sizes) / _MERGE_DISCOUNT
     if costs.min() >= np.bincount(fit.labels, fit.distances).max():
         return None
     halves, gains = _splits(points, fit, rng)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _USUAL_COUNT = 50
-_SIGN_TOL = 1e-9  # Most entries of a localized vector are tiny, and their signs count too.
+_SIGN_TOLERANCE = 1e-9  # A localized vector's tiny entries have signs that count too.
 _CUT_SCORES = {
     "balance": balance,
     "modularity": modularity,
@@ -75,7 +75,7 @@ def eigenvector_cuts(
         network = as_network(graph, weights)
         k = check_integer("k", k, 2)
         k = network.check_k(min(k, network.n) if k == _USUAL_COUNT else k)
-        tolerance = relative_to_values(_SIGN_TOL)
+        tolerance = relative_to_values(_SIGN_TOLERANCE)
         embedding = embed_network(network, k, method, tau, None, run, tolerance, fair=False)
         sides = (embedding.eigenvectors[:, 1:k] > 0).T
         rows = run.map(lambda side: _score_cut(network, side), list(sides))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from ..clustering.labelling import Reading, label_vertices, warn_if_grouped
+from ..clustering.labelling import Discretization, label_vertices, warn_if_grouped
 from ..embedding.count import count_clusters
 from ..embedding.embedding import Embedding, embed_network
 from ..embedding.methods import self_weighted_mean
@@ -24,7 +24,7 @@ from .two_rates import TwoRates
 
 _LIGHT_TAU = 0.125  # Of the automatic τ.
 _HEAVY_TAILED = 2.5  # The weight-weighted mean of the weights, over their plain mean.
-_READINGS = {"": Reading("unit"), ", extra vector": Reading("unit", spare=1, power=1)}
+_READINGS = {"": Discretization("unit"), ", extra vector": Discretization("unit", extra=1, power=1)}
 _POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning" (Kass and Raftery).
 
 
@@ -85,15 +85,15 @@ def find_communities(
 
 
 def _best_candidate(usual: Embedding, k: int, run: Run) -> _Candidate:
-    """Choose among the default clustering and each reading of a second embedding."""
+    """Choose among the default clustering and each discretization of a second embedding."""
     network = usual.spectrum.network
-    labels = label_vertices(usual.spectrum, k, usual.tau, Reading("unit"), run)
+    labels = label_vertices(usual.spectrum, k, usual.tau, Discretization("unit"), run)
     candidates = [_Candidate("regularized", labels, usual)]
     if k == network.n or not _fit(network, labels).between:  # No choice, or nothing is cut.
         return candidates[0]
     name, second = _second_embedding(network, k + 1, run)
-    for suffix, reading in _READINGS.items():
-        labels = label_vertices(second.spectrum, k, second.tau, reading, run)
+    for suffix, discretization in _READINGS.items():
+        labels = label_vertices(second.spectrum, k, second.tau, discretization, run)
         if _has_clusters(labels, k):
             candidates.append(_Candidate(name + suffix, labels, second))
     # Undamped, a few heavy edges would decide.
@@ -135,8 +135,7 @@ def _refined(start: _Candidate, run: Run) -> _Candidate:
         return start
     labels = max(climbed, key=partial(_log_probability, network))
     if _fit(network, labels).is_assortative:
-        order = start.embedding.spectrum.components.order
-        assigned = order[labels[order] != UNASSIGNED]
+        assigned = np.flatnonzero(labels != UNASSIGNED).astype(np.int32)
         averaged = labels.copy()
         averaged[assigned] = most_probable_labels(network, assigned, labels, unit, run)
         if _log_probability(network, averaged) > _log_probability(network, start.labels):

@@ -23,10 +23,10 @@ def embed_without_displacing(network: Network, k: int, run: Run) -> Embedding:
     if not minors:
         return embedding
     needed = count_clusters(_edges_within(network, components, majors), run, max_k=k)
-    spare = k - max(needed, len(majors))
-    if len(minors) <= spare:
+    extra = k - max(needed, len(majors))
+    if len(minors) <= extra:
         return embedding
-    trimmed = _edges_within(network, components, majors + minors[:spare])
+    trimmed = _edges_within(network, components, majors + minors[:extra])
     return embed_network(trimmed, k, "regularized", "auto", None, run)
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from ..graphs.labels import Clusters
 from ..graphs.matrices import to_scipy
 from ..graphs.network import Network
-from ..linalg.graph_matrix import GraphMatrix, Operator
+from ..linalg.operator import PLAIN_PRODUCT
+from ..linalg.product import SparseRows, multiply
 from ..linalg.simd import aligned_zeros
 from ..quality.totals import cluster_totals
 from ..runtime.arrays import Floats, Indices, Reals
@@ -41,7 +42,7 @@ def most_probable_labels(
     """
     start, k = start[vertices].astype(np.int32), int(start.max()) + 1
     labels, degree = start.copy(), network.strength[vertices] / unit
-    neighbours = _neighbour_sums(network, vertices, 1 / unit, run)
+    neighbours = _loop_free_rows(network.restrict(vertices), 1 / unit)
     beliefs = aligned_zeros(vertices.size, k, np.float32)
     pulls = aligned_zeros(vertices.size, k, np.float32)
     beliefs[np.arange(vertices.size), labels] = 1
@@ -58,7 +59,7 @@ def most_probable_labels(
     for _ in range(_MOST_ROUNDS):
         everyone[vertices] = labels
         odds = _fit_odds(network, Clusters(everyone, k + 1, k), volumes, unit, prior_weight)
-        neighbours.multiply(beliefs, pulls)
+        multiply(neighbours, beliefs, pulls, PLAIN_PRODUCT, run)
         volumes = run.sum(update, spans(vertices.size, NUMBERS_PER_TASK // k))
         run.progress.step("averaging")
         if np.count_nonzero(labels != everyone[vertices]) <= _SETTLED * labels.size:
@@ -87,11 +88,11 @@ def _fit_odds(
     return _Odds(*(term.astype(np.float32) for term in terms))
 
 
-def _neighbour_sums(network: Network, vertices: Indices, factor: float, run: Run) -> Operator:
+def _loop_free_rows(network: Network, factor: float) -> SparseRows:
     """Return factor · A without its loops, which would only confirm a vertex in its belief."""
-    ones, loops = np.ones(network.n), to_scipy(network.symmetric).diagonal()
-    matrix = GraphMatrix(network.symmetric, factor, ones, -factor * loops, ones, ones)
-    return Operator(matrix, vertices, run)
+    indptr, indices, data = network.symmetric
+    loops = to_scipy(network.symmetric).diagonal()
+    return SparseRows(indptr, indices, *((factor * x).astype(np.float32) for x in (data, -loops)))
 
 
 @kernel

@@ -10,7 +10,7 @@ from ..graphs.weights import Weights
 from ..linalg.components import Components, find_components
 from ..linalg.csr import Csr, from_entries
 from ..linalg.eigensolver import leading_eigenpairs
-from ..linalg.graph_matrix import Operator
+from ..linalg.graph_matrix import SparseOperator
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Floats
 from ..runtime.run import Run, start_run
@@ -99,7 +99,9 @@ def _count_by_spectrum(
     r_squared = mean_excess_degree(degree) if degree.any() else 0.0
     if r_squared <= 1 + 1e-9:  # Paths and cycles at most: nothing branches.
         return 1
-    operator = Operator(normalized(pattern, degree, r_squared - 1), order[degree[order] > 0], run)
+    operator = SparseOperator(
+        normalized(pattern, degree, r_squared - 1), order[degree[order] > 0], run
+    )
     threshold = (1 + 1e-9) / np.sqrt(r_squared)
     values = _values_down_to(operator, threshold, limit + 1, by_gap, run)
     count = int((values > threshold).sum())
@@ -109,7 +111,7 @@ def _count_by_spectrum(
 
 
 def _values_down_to(
-    operator: Operator, threshold: float, limit: int, accurate: bool, run: Run
+    operator: SparseOperator, threshold: float, limit: int, accurate: bool, run: Run
 ) -> Floats:
     """Return the leading eigenvalues up to the first below `threshold`, or `limit` of them."""
 

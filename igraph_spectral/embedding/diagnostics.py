@@ -1,4 +1,4 @@
-"""Where eigenvectors have settled: on communities, on hubs or on the periphery."""
+"""Where eigenvectors have tolerance: on communities, on hubs or on the periphery."""
 
 from typing import TYPE_CHECKING
 

@@ -18,7 +18,7 @@ from .diagnostics import diagnose
 from .methods import METHODS, method_tau
 from .regularization import Tau
 from .scaling import SCALINGS, scale_rows
-from .spectrum import Piece, Spectrum, solve_spectrum
+from .spectrum import ComponentSpectrum, Spectrum, solve_spectrum
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -139,7 +139,7 @@ class Embedding:
         )
 
     @cached_property
-    def _pieces(self) -> list[Piece]:
+    def _pieces(self) -> list[ComponentSpectrum]:
         return list(self.spectrum.pieces(self.k, self.extra_vectors(self.k)).values())
 
     @cached_property
@@ -228,6 +228,6 @@ def embed_network(
     )
     matrix = entry.matrix(network.symmetric, network.strength, tau)
     guarded = fair and automatic and (entry.fixed_tau is None or tau > 0)
-    spare = int(entry.weighs_by_eigenvalue)
-    spectrum = solve_spectrum(network, matrix, k, spare, tolerance, run, fair=fair, guarded=guarded)
+    extra = int(entry.weighs_by_eigenvalue)
+    spectrum = solve_spectrum(network, matrix, k, extra, tolerance, run, fair=fair, guarded=guarded)
     return Embedding(k, method, tau, scaling, spectrum, run.seed, run.threads)

@@ -9,7 +9,7 @@ import numpy as np
 from ..graphs.network import Network
 from ..linalg.components import Components, find_components
 from ..linalg.eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
-from ..linalg.graph_matrix import GraphMatrix, Operator
+from ..linalg.graph_matrix import GraphMatrix, SparseOperator
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.run import Run
 
@@ -20,15 +20,17 @@ _LAST = -1e300  # Below every eigenvalue, and safe in arithmetic.
 WHOLE = -1
 
 
-class Piece(NamedTuple):
+class ComponentSpectrum(NamedTuple):
     """Eigenpairs that live on some vertices, and are zero elsewhere."""
 
     vertices: Indices
     pairs: Eigenpairs
 
-    def rows(self, kept: Mask) -> "Piece":
+    def rows(self, kept: Mask) -> "ComponentSpectrum":
         """Keep the marked rows."""
-        return Piece(self.vertices[kept], self.pairs._replace(vectors=self.pairs.vectors[kept]))
+        return ComponentSpectrum(
+            self.vertices[kept], self.pairs._replace(vectors=self.pairs.vectors[kept])
+        )
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Spectrum:
 
     network: Network
     components: Components
-    solved: dict[int, Piece]
+    solved: dict[int, ComponentSpectrum]
     unit: float
     fair: bool = True
     guarded: bool = False
@@ -62,10 +64,10 @@ class Spectrum:
         ceilings[majors] = np.inf
         return ceilings
 
-    def pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
-        """Choose k + `spare` vectors: the first of each major component, then the leading ones."""
+    def pieces(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
+        """Choose k + `extra` vectors: the first of each major component, then the leading ones."""
         if len(self.solved) == 1:
-            shares = dict.fromkeys(self.solved, k + spare)
+            shares = dict.fromkeys(self.solved, k + extra)
         else:
             majors = _entitled(self.network, self.components, k, self.fair)
             shares, ceilings = dict.fromkeys(majors, 1), self.ceilings(majors)
@@ -74,18 +76,18 @@ class Spectrum:
                 for rank, (component, (_, pairs)) in enumerate(self.solved.items())
                 for value in np.round(pairs.values[shares.get(component, 0) :], 12).tolist()
             ]
-            for *_, component in heapq.nsmallest(k + spare - len(majors), others):
+            for *_, component in heapq.nsmallest(k + extra - len(majors), others):
                 shares[component] = shares.get(component, 0) + 1
         return {
-            component: Piece(
+            component: ComponentSpectrum(
                 self.solved[component].vertices, self.solved[component].pairs.first(share)
             )
             for component, share in shares.items()
         }
 
-    def clustered_pieces(self, k: int, spare: int = 0) -> dict[int, Piece]:
+    def clustered_pieces(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
         """Return `pieces`, without the rows that a coupled matrix gives to fragments."""
-        pieces = self.pieces(k, spare)
+        pieces = self.pieces(k, extra)
         if WHOLE not in pieces:
             return pieces
         vertices, pairs = pieces[WHOLE]
@@ -116,31 +118,31 @@ def solve_spectrum(
     network: Network,
     matrix: GraphMatrix,
     k: int,
-    spare: int,
+    extra: int,
     tolerance: Tolerance,
     run: Run,
     *,
     fair: bool,
     guarded: bool,
 ) -> Spectrum:
-    """Solve each component that may hold one of the k + `spare` chosen vectors.
+    """Solve each component that may hold one of the k + `extra` chosen vectors.
 
     Components are solved apart, because their eigenvalues can tie and their vectors then mix.
     """
     components = find_components(network.symmetric)
-    solved: dict[int, Piece] = {}
+    solved: dict[int, ComponentSpectrum] = {}
     spectrum = Spectrum(network, components, solved, matrix.unit, fair, guarded)
 
-    def solve(vertices: Indices, count: int) -> Piece:
-        operator, count = Operator(matrix, vertices, run), min(count, vertices.size)
-        return Piece(vertices, leading_eigenpairs(operator, count, tolerance, run))
+    def solve(vertices: Indices, count: int) -> ComponentSpectrum:
+        operator, count = SparseOperator(matrix, vertices, run), min(count, vertices.size)
+        return ComponentSpectrum(vertices, leading_eigenpairs(operator, count, tolerance, run))
 
     if matrix.rank_one is not None and components.sizes.size > 1:
-        solved[WHOLE] = solve(components.order, k + spare)
+        solved[WHOLE] = solve(components.order, k + extra)
         return spectrum
 
     majors = _entitled(network, components, k, fair)
-    free = k + spare - len(majors)
+    free = k + extra - len(majors)
     solved |= {major: solve(components.vertices(major), 1 + free) for major in majors}
     if free and len(majors) < components.sizes.size:
         leading = heapq.nlargest(

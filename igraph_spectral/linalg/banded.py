@@ -4,27 +4,23 @@ import numpy as np
 from scipy.linalg import LinAlgError, cho_solve_banded, cholesky_banded
 
 from ..runtime.run import spans
-from .csr import entry_rows
 from .subspace import Subspace
 
-_SOLVES_PER_ROUND = 2
+_SOLVES_PER_ROUND = (
+    2  # More reuse the factorization, but let one vector swamp the rest.
+)
 
 
-def apply_inverse(space: Subspace, band: int) -> None:
+def apply_inverse(space: Subspace) -> None:
     """Multiply the basis by a power of (σ − M)⁻¹, with σ just above the spectrum."""
     operator = space.operator
-    indptr, columns, values, diagonal = operator.rows(np.float64)
-    rows = entry_rows(indptr)
-    below = rows >= columns
-    negated = np.zeros((band + 1, operator.n), order="F")
-    negated[(rows - columns)[below], columns[below]] = -values[below]
-    negated[0] -= diagonal
+    negated = -operator.lower_bands()
 
-    # Any nearer, and the first vector would swamp the others.
+    # A shift any nearer the leading eigenvalue would turn every column into its eigenvector.
     margin = 0.01 * (space.values[0] - space.values[-1]) + 1e-13 * (operator.upper - operator.lower)
     try:
         factor = _factorize(
-            negated, min(space.values[0] + space.errors[0], operator.upper) + margin
+            negated, min(space.values[0] + space.residual_norms[0], operator.upper) + margin
         )
     except LinAlgError:  # The estimate was below the leading eigenvalue.
         factor = _factorize(negated, operator.upper + margin)

@@ -3,10 +3,13 @@
 import numpy as np
 
 from ..runtime.arrays import Floats
+from .operator import Recurrence
 from .subspace import Subspace
 
+# How far a leading eigenvector may outgrow a column's own. More allows longer filters, but leaves
+# single precision fewer digits to tell the columns apart.
 _LOG_SKEW_LIMIT = np.log(300.0)
-_LOG_OVERFLOW_LIMIT = np.log(1e12)
+_LOG_OVERFLOW_LIMIT = np.log(1e12)  # The Gram matrix squares this, within single precision.
 
 
 def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> None:
@@ -24,7 +27,7 @@ def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> 
         space.shifted_product(1 / half_width, centre)
     previous, current = space.basis, space.image
     for _ in range(degree - 1):
-        space.operator.multiply(current, previous, (2 / half_width, centre, -1.0))
+        space.operator.multiply(current, previous, Recurrence(2 / half_width, centre, -1.0))
         previous, current = current, previous
         space.run.progress.step("eigenvectors")
     space.basis, space.image = current, previous
@@ -40,11 +43,11 @@ def needed_degree(space: Subspace, cut: float, excess: Floats) -> float:
 def safe_degree(space: Subspace, cut: float) -> float:
     """Return the highest degree at which the leading vectors swamp no other column.
 
-    A column holds about as much of a leading vector as that vector's own error.
+    A column holds about as much of a leading vector as that vector's own residual.
     """
     lower, upper = space.operator.lower, space.operator.upper
-    reach = np.minimum(space.values + space.errors, upper)
-    impurity = np.clip(space.errors / np.maximum(reach - cut, 1e-200), space.precision, 1)
+    reach = np.minimum(space.values + space.residual_norms, upper)
+    impurity = np.clip(space.residual_norms / np.maximum(reach - cut, 1e-200), space.precision, 1)
     swamping = (_LOG_SKEW_LIMIT - np.log(impurity)) / _growth_rates(reach, lower, cut)
     return float(min(swamping.min(), _LOG_OVERFLOW_LIMIT / _growth_rates(upper, lower, cut)))
 

@@ -10,8 +10,8 @@ from ..runtime.compilation import inline, kernel
 from .simd import prefetch_item
 
 MAX_VERTICES = 2**31 - 1
-_MOST_TASKS = 64
-_ROWS_AHEAD = 6
+_MOST_TASKS = 64  # Enough for any number of cores; each further task costs a handover.
+_ROWS_AHEAD = 6  # Fewer leave the loop waiting for memory; more evict rows before their use.
 
 
 class Csr(NamedTuple):

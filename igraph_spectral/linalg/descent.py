@@ -5,12 +5,12 @@ import numpy as np
 from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .eigensolver import MAX_PRODUCTS, Eigenpairs, warn_unconverged
-from .graph_matrix import Operator
+from .graph_matrix import SparseOperator
 
-_SETTLED = 1e-3  # The residual, as a share of the quotient.
+_TOLERANCE = 1e-3  # The residual norm over the quotient. L-BFGS rarely gets much further.
 
 
-def second_pair_by_descent(operator: Operator, run: Run) -> Eigenpairs:
+def second_pair_by_descent(operator: SparseOperator, run: Run) -> Eigenpairs:
     """Minimize yᵀ(I − M)y / yᵀy over y orthogonal to the first eigenvector.
 
     The operator's guess must be that eigenvector, with eigenvalue 1.
@@ -38,7 +38,7 @@ def second_pair_by_descent(operator: Operator, run: Run) -> Eigenpairs:
     second = project(found.x) / np.linalg.norm(project(found.x))
     quotient, gradient = quotient_and_gradient(second)
     residual = np.linalg.norm(gradient) / 2
-    excess = residual / max(_SETTLED * quotient, 1e-8)
+    excess = residual / max(_TOLERANCE * quotient, 1e-8)
     if excess > 1:
         warn_unconverged(excess)
     vectors = np.column_stack([first, second])

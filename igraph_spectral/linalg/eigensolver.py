@@ -14,16 +14,16 @@ import scipy.linalg
 from ..runtime.arrays import Floats, Reals
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
-from .graph_matrix import Operator
+from .operator import Operator
 from .schedule import Schedule
 from .simd import padded_width
 from .subspace import Subspace
 
-MAX_PRODUCTS = 30_000
-_DENSE_ROWS = 160
-_STALLED = 10  # Products per row, after which a dense decomposition is the quicker way on.
-_TIED = 0.05  # A gap this small beside the spread of the block need not be resolved.
-_FREE_ACCURACY = 2e-6
+MAX_PRODUCTS = 30_000  # Bounds the wait where eigenvalues all but tie.
+_DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead of iterating.
+_STALLED_PRODUCTS_PER_ROW = 10  # After so many, a dense decomposition is the quicker way on.
+_NEGLIGIBLE_GAP = 0.05  # Of the block's spread. Resolving smaller gaps costs more, for nothing.
+_FREE_ACCURACY = 2e-6  # The relative residual that single precision reaches on small matrices.
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
 
 Tolerance = Callable[[Floats, int], Floats | float]
@@ -57,7 +57,7 @@ def relative_to_gap(share: float) -> Tolerance:
     def tolerance(values: Floats, count: int) -> float:
         drops = values[count // 2] - values
         nearby = drops[min(count + max(1, count // 2), values.size - 1)]
-        return share * max(nearby, _TIED * drops[-1])
+        return share * max(nearby, _NEGLIGIBLE_GAP * drops[-1])
 
     return tolerance
 
@@ -105,26 +105,30 @@ def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
 def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
     schedule = Schedule(space)
     schedule.begin()
-    single, double = space.operator.rounding(np.float32), space.operator.rounding(np.float64)
+    single_floor, double_floor = map(space.operator.rounding, (np.float32, np.float64))
     product_cost = space.operator.entries * space.basis.shape[1]
     while True:
         space.rayleigh_ritz()
-        targets = np.maximum(tolerance(space.values, count), double)
-        errors = space.errors[:count]
-        excess = errors / targets
+        targets = np.maximum(tolerance(space.values, count), double_floor)
+        residual_norms = space.residual_norms[:count]
+        excess = residual_norms / targets
         converged = bool(excess.max() <= 1) and space.is_orthonormal
-        if not converged and _STALLED * space.operator.n <= min(schedule.products, MAX_PRODUCTS):
+        if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(
+            schedule.products, MAX_PRODUCTS
+        ):
             return _solve_dense(space.operator, count)
         if schedule.products >= MAX_PRODUCTS:
             break
-        if 0 < errors[excess > 1].max(initial=0) < single:
+        if 0 < residual_norms[excess > 1].max(initial=0) < single_floor:
             space.use_double_precision()
         if schedule.products * product_cost < _NEGLIGIBLE_WORK:
             # Accuracy that takes no noticeable time makes small results independent of the seed.
-            excess = errors / np.minimum(targets, _FREE_ACCURACY * np.abs(space.values).max())
+            excess = residual_norms / np.minimum(
+                targets, _FREE_ACCURACY * np.abs(space.values).max()
+            )
         if excess.max() <= 1 and space.is_orthonormal:
             break
         schedule.advance(excess)
     if not converged:
         warn_unconverged(excess.max())
-    return Eigenpairs(space.values, space.basis, space.errors, converged).first(count)
+    return Eigenpairs(space.values, space.basis, space.residual_norms, converged).first(count)

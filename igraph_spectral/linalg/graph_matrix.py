@@ -1,4 +1,4 @@
-"""The symmetric matrices that the eigensolver takes, and their products with blocks."""
+"""The matrices of the spectral methods, and their products with blocks on the CPU."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +8,13 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.compilation import uncounted_kernel
+from ..runtime.memory import require_memory
 from ..runtime.run import Run, spans
 from .csr import Csr, entry_rows, prefetch_row, row_spans
-from .product import SparseRows, Terms, multiply_rows
-from .simd import LINE_BYTES
+from .operator import PLAIN_PRODUCT, Recurrence
+from .product import SparseRows, multiply
+from .simd import aligned_zeros
 
-_LINES_PER_TASK = 2**17
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
 
 
@@ -50,8 +51,11 @@ class GraphMatrix:
         return np.empty(self.adjacency.n, np.int32)
 
 
-class Operator:
-    """A `GraphMatrix`, without its unit, on whole components in a given order of vertices."""
+class SparseOperator:
+    """The `Operator` of a `GraphMatrix` on whole components, with their vertices in a given order.
+
+    It leaves out the matrix's `unit`.
+    """
 
     def __init__(self, matrix: GraphMatrix, vertices: Indices, run: Run) -> None:
         self.n = vertices.size
@@ -72,6 +76,8 @@ class Operator:
 
     def bandwidth(self) -> int:
         """Return the greatest distance of an entry from the diagonal."""
+        if self.rank_one is not None:
+            return self.n - 1
         indptr, indices = (self._rows or self.rows(np.float64))[:2]
         return int((np.maximum.reduceat(indices, indptr[:-1]) - np.arange(self.n)).max())
 
@@ -82,15 +88,30 @@ class Operator:
             self._rows = self._build_rows(dtype)
         return self._rows
 
-    def multiply(self, block: Reals, out: Reals, terms: Terms = (1.0, 0.0, 0.0)) -> None:
-        """Set out ← α (M − shift) block + β out, for terms (α, shift, β)."""
-        rows = self.rows(block.dtype)
-        self._run.map(
-            lambda span: multiply_rows(rows, block, out, terms, span.start, span.stop),
-            row_spans(rows.indptr, _LINES_PER_TASK * LINE_BYTES // block.strides[0]),
+    def new_block(self, width: int, dtype: Any) -> Reals:
+        """Return zeros whose rows fill whole cache lines."""
+        require_memory(
+            self.n * width * np.dtype(dtype).itemsize,
+            f"a block of {self.n:,} by {width:,} in {np.dtype(dtype)}",
+            "lower k or raise tol",
         )
+        return aligned_zeros(self.n, width, dtype)
+
+    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
+        """Apply the step to `out`, in place."""
+        multiply(self.rows(block.dtype), block, out, step, self._run)
         if self.rank_one is not None:
-            self._add_rank_one(self.rank_one.astype(block.dtype), block, out, terms[0])
+            self._add_rank_one(self.rank_one.astype(block.dtype), block, out, step.alpha)
+
+    def lower_bands(self) -> Floats:
+        """Return the diagonal and the bands below it, in LAPACK's band storage."""
+        indptr, columns, values, diagonal = self.rows(np.float64)
+        rows = entry_rows(indptr)
+        below = rows >= columns
+        bands = np.zeros((self.bandwidth() + 1, self.n), order="F")
+        bands[(rows - columns)[below], columns[below]] = values[below]
+        bands[0] += diagonal
+        return bands
 
     def dense(self) -> Floats:
         """Return the whole matrix."""
@@ -100,10 +121,10 @@ class Operator:
         return dense if self.rank_one is None else dense + np.outer(self.rank_one, self.rank_one)
 
     def _add_rank_one(self, vector: Reals, block: Reals, out: Reals, alpha: float) -> None:
-        pieces = spans(self.n, _ROWS_PER_SUM)
-        partial = self._run.map(lambda span: vector[span] @ block[span], pieces)
+        tasks = spans(self.n, _ROWS_PER_SUM)
+        partial = self._run.map(lambda span: vector[span] @ block[span], tasks)
         projection = (alpha * np.sum(partial, axis=0, dtype=np.float64)).astype(block.dtype)
-        self._run.map(lambda s: np.add(out[s], vector[s, None] * projection, out=out[s]), pieces)
+        self._run.map(lambda s: np.add(out[s], vector[s, None] * projection, out=out[s]), tasks)
 
     def _build_rows(self, dtype: Any) -> SparseRows:
         source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position

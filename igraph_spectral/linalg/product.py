@@ -6,10 +6,16 @@ import numpy as np
 
 from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.compilation import inline, kernel
+from ..runtime.run import Run
+from .csr import row_spans
+from .operator import Recurrence
 from .simd import LINE_BYTES, add_scaled, load, prefetch, scale, store
 
-_ENTRIES_AHEAD = 48
-_ROWS_IN_CACHE = 50_000
+_ENTRIES_AHEAD = 48  # Fewer leave the loop waiting for memory; more evict rows before their use.
+_ROWS_IN_CACHE = 50_000  # A block of fewer rows stays in cache, where prefetching only costs.
+_LINES_PER_TASK = 2**17  # Smaller tasks balance the threads better, but each costs a handover.
+
+Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
 
 
 class SparseRows(NamedTuple):
@@ -21,7 +27,13 @@ class SparseRows(NamedTuple):
     diagonal: Reals
 
 
-Terms = tuple[float, float, float]
+def multiply(matrix: SparseRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
+    """Apply the step to all rows of `out`, on the run's threads."""
+    terms = (float(step.alpha), float(step.shift), float(step.beta))
+    run.map(
+        lambda span: multiply_rows(matrix, block, out, terms, span.start, span.stop),
+        row_spans(matrix.indptr, _LINES_PER_TASK * LINE_BYTES // block.strides[0]),
+    )
 
 
 @kernel

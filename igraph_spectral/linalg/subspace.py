@@ -1,16 +1,12 @@
 """A block of vectors, and its Rayleigh–Ritz step."""
 
-from typing import Any
-
 import numpy as np
 
 from ..runtime.arrays import Floats, Reals
-from ..runtime.memory import require_memory
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
-from .graph_matrix import Operator
-from .simd import aligned_zeros
+from .operator import Operator, Recurrence
 
-_SOUND_CONDITION = 1e4
+_SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
 
 
 class Subspace:
@@ -20,21 +16,21 @@ class Subspace:
     ----------
     values : ndarray
         The Ritz values θ, leading first.
-    errors : ndarray
+    residual_norms : ndarray
         The lengths of the residuals.
     is_orthonormal : bool
         False while rounding has left the basis too skewed to be returned.
     """
 
     values: Floats
-    errors: Floats
+    residual_norms: Floats
     is_orthonormal = False
     _holds_residuals = False
 
     def __init__(self, operator: Operator, width: int, run: Run) -> None:
         self.operator, self.run = operator, run
-        self.basis = aligned_zeros(operator.n, width, np.float32)
-        self.image = aligned_zeros(operator.n, width, np.float32)
+        self.basis = operator.new_block(width, np.float32)
+        self.image = operator.new_block(width, np.float32)
         self._spans = spans(operator.n, max(NUMBERS_PER_TASK // width, 4 * width))
         run.map(self._randomize, self._spans)
         self.basis[:, 0] = operator.guess / np.linalg.norm(operator.guess)
@@ -47,19 +43,14 @@ class Subspace:
     def use_double_precision(self) -> None:
         """Carry on in float64."""
         if self.basis.dtype == np.float32:
-            require_memory(
-                4 * self.basis.nbytes,
-                f"a block of {self.operator.n:,} by {self.basis.shape[1]} in double precision",
-                "lower k or raise tol",
-            )
-            self.basis = _converted(self.basis, np.float64)
-            self.image = _converted(self.image, np.float64)
+            self.basis = self._in_double_precision(self.basis)
+            self.image = self._in_double_precision(self.image)
             self._holds_residuals = False
 
     def shifted_product(self, factor: float, shift: float) -> None:
         """Set image ← factor · (M − shift) basis, from the residuals if they are at hand."""
         if not self._holds_residuals:
-            self.operator.multiply(self.basis, self.image, (factor, shift, 0.0))
+            self.operator.multiply(self.basis, self.image, Recurrence(factor, shift))
             return
         self._holds_residuals = False
         gaps = (self.values - shift).astype(self.basis.dtype)
@@ -79,9 +70,14 @@ class Subspace:
         self.values = values[::-1]
         rotation = (whitening @ rotation[:, ::-1]).astype(self.basis.dtype)
         squares = self.run.sum(lambda span: self._rotate(span, rotation), self._spans)
-        self.errors = np.sqrt(squares)
+        self.residual_norms = np.sqrt(squares)
         self.is_orthonormal = condition < _SOUND_CONDITION
         self._holds_residuals = True
+
+    def _in_double_precision(self, block: Reals) -> Reals:
+        copy = self.operator.new_block(block.shape[1], np.float64)
+        copy[:] = block
+        return copy
 
     def _randomize(self, span: slice) -> None:
         part = self.basis[span]
@@ -98,12 +94,6 @@ class Subspace:
         basis *= self.values.astype(basis.dtype)
         residuals = np.subtract(residuals, basis, out=self.image[span])
         return np.einsum("ij,ij->j", residuals, residuals).astype(np.float64)
-
-
-def _converted(block: Reals, dtype: Any) -> Reals:
-    copy = aligned_zeros(block.shape[0], block.shape[1], dtype)
-    copy[:] = block
-    return copy
 
 
 def _whitening(gram: Floats, precision: float) -> tuple[Floats, float]:

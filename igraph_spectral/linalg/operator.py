@@ -1,0 +1,57 @@
+"""All that the eigensolver knows about the matrix that it decomposes."""
+
+from typing import Any, NamedTuple, Protocol
+
+from ..runtime.arrays import Floats, Reals
+
+
+class Recurrence(NamedTuple):
+    """One step of a three-term recurrence: out ← `alpha` (M − `shift`) block + `beta` out."""
+
+    alpha: float = 1.0
+    shift: float = 0.0
+    beta: float = 0.0
+
+
+PLAIN_PRODUCT = Recurrence()
+
+
+class Operator(Protocol):
+    """A real symmetric matrix M that multiplies blocks of vectors.
+
+    The solver allocates blocks and multiplies them only through this protocol, so a matrix that
+    is stored in another way, or on another device, needs no solver of its own.
+
+    Attributes
+    ----------
+    n, entries : int
+        The number of rows, and the multiplications in a product with one vector.
+    lower, upper : float
+        Bounds on the eigenvalues.
+    guess : ndarray
+        A vector that resembles the leading eigenvector.
+    """
+
+    n: int
+    entries: int
+    lower: float
+    upper: float
+    guess: Floats
+
+    def new_block(self, width: int, dtype: Any) -> Reals:
+        """Return n × `width` zeros that `multiply` accepts, or refuse if they cannot fit."""
+
+    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
+        """Apply the step to `out`, in place."""
+
+    def rounding(self, dtype: Any) -> float:
+        """Return the residual norm below which rounding stops all progress in this precision."""
+
+    def dense(self) -> Floats:
+        """Return the whole matrix."""
+
+    def bandwidth(self) -> int:
+        """Return the greatest distance of an entry from the diagonal."""
+
+    def lower_bands(self) -> Floats:
+        """Return the diagonal and the bands below it, in LAPACK's band storage."""
