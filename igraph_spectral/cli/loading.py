@@ -57,6 +57,7 @@ def add_filter_options(command: argparse.ArgumentParser) -> None:
     """Add the options that keep a part of the graph."""
     add = command.add_argument_group("filters (applied in this order)").add_argument
     add("--core", type=int, metavar="K", help="keep the K-core")
+    add("--distinct", action="store_true", help="for --core, count distinct neighbours, not edges")
     add("--min-component", type=int, metavar="SIZE", help="drop smaller weak components")
     add("--largest-component", action="store_true", help="keep only the largest weak component")
 
@@ -78,9 +79,11 @@ def load_graph(options: Namespace) -> "ig.Graph":
 
 def filter_graph(graph: "ig.Graph", options: Namespace) -> "ig.Graph":
     """Apply the filters, in the order that `--help` gives."""
+    if options.distinct and options.core is None:
+        raise ValueError("--distinct says how --core counts; give --core too")
     if options.core is not None:
         try:
-            graph = igs.k_core(graph, options.core)
+            graph = igs.k_core(graph, options.core, distinct=options.distinct)
         except ValueError as error:  # Its k is not the command's -k.
             raise ValueError(f"--core {options.core}: {error}") from None
     if options.min_component is not None:

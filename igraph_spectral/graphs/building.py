@@ -1,5 +1,7 @@
 """Build igraph graphs from arrays."""
 
+from typing import Any
+
 import igraph as ig
 import numpy as np
 
@@ -30,3 +32,13 @@ def build_graph(
     if weights is not None:
         graph.es["weight"] = weights.tolist()
     return graph
+
+
+def make_way(attributes: dict[str, Any], name: str, values: Any, spare: str | None = None) -> None:
+    """Set an attribute, and keep different values that it had as `spare` or ``original_<name>``."""
+    if name in attributes and list(attributes[name]) != list(values):
+        kept = spare or f"original_{name}"
+        while kept in attributes:
+            kept = f"original_{kept}"
+        attributes[kept] = attributes[name]
+    attributes[name] = values

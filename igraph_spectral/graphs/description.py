@@ -88,7 +88,8 @@ def describe(graph: ig.Graph) -> Description:
     weak components     1 (sizes 34)
     vertices in k-core  1:34  2:33  3:22  4:10
     """
-    n = check_graph(graph).vcount()
+    graph = check_graph(graph)
+    n = graph.vcount()
     sources, targets = endpoints(graph)
     degree = np.bincount(sources, minlength=n) + np.bincount(targets, minlength=n)
     summaries: dict[str, Callable[[Offsets], float]] = {

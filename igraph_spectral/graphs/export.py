@@ -19,7 +19,7 @@ def adjacency(
 
     Parameters
     ----------
-    graph : igraph.Graph
+    graph : igraph.Graph or NetworkX graph
     weights : str, sequence or None, default "auto"
         An edge attribute's name, one number per edge, or None for ones. "auto" uses the
         attribute ``weight`` where it exists.

@@ -3,20 +3,23 @@
 import igraph as ig
 import numpy as np
 
-from ..runtime.arguments import check_choice, check_integer
+from ..runtime.arguments import check_choice, check_flag, check_integer
 from ..runtime.interrupts import interrupts_held
 from .network import check_graph
 
 
-def k_core(graph: ig.Graph, k: int, *, mode: str = "all") -> ig.Graph:
+def k_core(graph: ig.Graph, k: int, *, mode: str = "all", distinct: bool = False) -> ig.Graph:
     """Return the subgraph where ``Graph.coreness(mode) >= k``.
 
     Parameters
     ----------
-    graph : igraph.Graph
+    graph : igraph.Graph or NetworkX graph
     k : int
     mode : {"all", "in", "out"}, default "all"
-        Which edges of a directed graph count. Parallel edges count each, and loops twice.
+        Which edges of a directed graph count.
+    distinct : bool, default False
+        Count a vertex's distinct neighbours, itself aside, as suits a table with a row per flight
+        or message. Otherwise parallel edges count each, and loops twice. All edges stay either way.
 
     Returns
     -------
@@ -27,9 +30,14 @@ def k_core(graph: ig.Graph, k: int, *, mode: str = "all") -> ig.Graph:
     --------
     >>> k_core(ig.Graph([(0, 1), (1, 2), (2, 3), (3, 1)]), 2).vs["original_index"]
     [1, 2, 3]
+    >>> flights = ig.Graph([(0, 1), (0, 1), (1, 2), (2, 3), (3, 1)])
+    >>> k_core(flights, 2).vcount(), k_core(flights, 2, distinct=True).vcount()
+    (4, 3)
     """
     k, mode = check_integer("k", k, 0), check_choice("mode", mode, ("all", "in", "out"))
-    coreness = core_numbers(_with_vertices(graph), mode)
+    graph = _with_vertices(graph)
+    counted = _simplified(graph, mode) if check_flag("distinct", distinct) else graph
+    coreness = core_numbers(counted, mode)
     if coreness.max() < k:
         raise ValueError(f"the {k}-core is empty: the deepest core is {coreness.max()}; lower k")
     return _subgraph(graph, coreness >= k)
@@ -43,7 +51,8 @@ def largest_component(graph: ig.Graph) -> ig.Graph:
     >>> largest_component(ig.Graph([(0, 1), (2, 3), (3, 4)])).vs["original_index"]
     [2, 3, 4]
     """
-    component = weak_components(_with_vertices(graph))
+    graph = _with_vertices(graph)
+    component = weak_components(graph)
     return _subgraph(graph, component == np.bincount(component).argmax())
 
 
@@ -56,7 +65,8 @@ def filter_components(graph: ig.Graph, min_size: int) -> ig.Graph:
     [0, 1, 3, 4]
     """
     min_size = check_integer("min_size", min_size, 0)
-    component = weak_components(_with_vertices(graph))
+    graph = _with_vertices(graph)
+    component = weak_components(graph)
     sizes = np.bincount(component)
     if sizes.max() < min_size:
         raise ValueError(
@@ -78,9 +88,16 @@ def weak_components(graph: ig.Graph) -> np.ndarray:
 
 
 def _with_vertices(graph: ig.Graph) -> ig.Graph:
-    if not check_graph(graph).vcount():
+    graph = check_graph(graph)
+    if not graph.vcount():
         raise ValueError("graph has no vertices, so there is nothing to filter")
     return graph
+
+
+@interrupts_held()
+def _simplified(graph: ig.Graph, mode: str) -> ig.Graph:
+    """Leave one edge for each neighbour that `mode` counts."""
+    return (graph.as_undirected("each") if mode == "all" else graph.copy()).simplify()
 
 
 def _as_array(numbers: list[int]) -> np.ndarray:

@@ -16,6 +16,7 @@ from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from .building import build_graph
 from .capsule import endpoints
 from .matrices import canonical_copy, is_symmetric
+from .networkx_graphs import from_networkx, is_networkx
 from .weights import Weights, edge_weights
 
 
@@ -195,25 +196,31 @@ GraphLike: TypeAlias = ig.Graph | sp.sparray | sp.spmatrix | Network
 
 
 def check_graph(graph: Any) -> ig.Graph:
-    """Return `graph` if it is an igraph graph."""
+    """Return an igraph graph as it is, and a NetworkX graph converted."""
+    if is_networkx(graph):
+        return from_networkx(graph)
     if not isinstance(graph, ig.Graph):
-        raise TypeError(f"graph must be an igraph.Graph, got {type(graph).__name__}")
+        raise TypeError(
+            f"graph must be an igraph.Graph or a NetworkX graph, got {type(graph).__name__}; "
+            "convert an edge table or a matrix with to_graph"
+        )
     return graph
 
 
 def as_network(graph: GraphLike, weights: Weights = "auto") -> Network:
-    """Check a graph or sparse matrix, and export it.
+    """Check an igraph graph, a NetworkX graph or a sparse matrix, and export it.
 
     A `Network` passes through, so that one export can serve several public functions.
     """
     if isinstance(graph, Network):
         return graph
-    if isinstance(graph, ig.Graph):
-        return _GraphNetwork(graph, weights)
+    if isinstance(graph, ig.Graph) or is_networkx(graph):
+        return _GraphNetwork(check_graph(graph), weights)
     if not sp.issparse(graph):
         raise TypeError(
-            f"graph must be an igraph.Graph or a SciPy sparse matrix, got {type(graph).__name__}; "
-            "wrap a dense matrix in scipy.sparse.csr_array, or join points with knn_graph"
+            "graph must be an igraph.Graph, a NetworkX graph or a SciPy sparse matrix, got "
+            f"{type(graph).__name__}; convert an edge table or a dense matrix with to_graph, or "
+            "join points with knn_graph"
         )
     if weights is not None and not (isinstance(weights, str) and weights == "auto"):
         raise ValueError("weights must be 'auto' or None for a matrix: its entries are the weights")

@@ -1,5 +1,6 @@
-"""Read graphs from the files that people have."""
+"""Make graphs of the files and tables that people have, and save results."""
 
 from .reading import read_graph
+from .writing import write_partition
 
-__all__ = ["read_graph"]
+__all__ = ["read_graph", "write_partition"]

@@ -6,9 +6,7 @@ from scipy.linalg import LinAlgError, cho_solve_banded, cholesky_banded
 from ..runtime.run import spans
 from .subspace import Subspace
 
-_SOLVES_PER_ROUND = (
-    2  # More reuse the factorization, but let one vector swamp the rest.
-)
+_SOLVES_PER_ROUND = 2  # More reuse the factorization, but let one vector swamp the rest.
 
 
 def apply_inverse(space: Subspace) -> None:

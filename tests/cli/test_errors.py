@@ -38,9 +38,10 @@ FILES = {
         ("cluster karate.csv --method best", 1, "find-communities"),
         ("cluster karate.csv --method find-communities --tau 1", 1, "its own --tau"),
         ("cluster karate.csv -k 2 --any-k --objective ncut", 1, "--any-k needs --objective"),
-        ("cluster karate.csv -o out.xlsx", 1, "must end in .csv or .json or .graphml"),
+        ("cluster karate.csv -o out.xlsx", 1, "must end in .csv or .json or .parquet"),
         ("cluster karate.csv -o absent/out.csv", 1, "there is no folder"),
         ("compare karate.csv --report out.pdf", 1, "must end in .html"),
+        ("describe karate.csv --distinct", 1, "give --core too"),
         ("compare --directed", 1, "--directed needs a FILE"),
     ],
 )
@@ -55,7 +56,11 @@ def test_bad_input_gives_one_line_and_no_result(run, line, status, cause):
 
 @pytest.mark.parametrize(
     ("line", "module", "extra"),
-    [("describe a.rds", "rdata", "r"), ("compare karate.csv --report r.html", "jinja2", "plot")],
+    [
+        ("describe a.rds", "rdata", "r"),
+        ("cluster absent.csv -o a.parquet", "pyarrow", "parquet"),
+        ("compare karate.csv --report r.html", "jinja2", "plot"),
+    ],
 )
 def test_a_missing_extra_is_named_before_any_work(run, monkeypatch, line, module, extra):
     Path("a.rds").touch()

@@ -6,7 +6,7 @@ from pathlib import Path
 import igraph as ig
 import pytest
 
-from igraph_spectral.cli import outputs
+from igraph_spectral.io import writing
 
 NAMES = ["=1+1", "@a", "-1+2", "-5", '<b>"Zoë", &', "007", "p", "q"]
 
@@ -58,12 +58,12 @@ def test_no_input_is_overwritten(run, given, link):
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_no_other(run, monkeypatch):
-    def interrupted(partition, stream):
+    def interrupted(partition, table, stream):
         stream.write("half")
         raise KeyboardInterrupt
 
     Path("out.csv").write_text("old")
-    monkeypatch.setitem(outputs.WRITERS, ".csv", interrupted)
+    monkeypatch.setitem(writing.WRITERS, ".csv", interrupted)
     assert run("cluster karate.csv -k 2 -o out.csv").status == 130
     assert Path("out.csv").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == ["karate.csv", "out.csv"]

@@ -41,6 +41,6 @@ def test_weights_by_name_sequence_or_not_at_all():
     assert found == [2, 3, 4, 1, 1]
 
 
-def test_a_graph_of_another_library_is_refused():
-    with pytest.raises(TypeError, match="Graph or a SciPy sparse matrix"):
+def test_a_dense_matrix_is_pointed_to_its_converters():
+    with pytest.raises(TypeError, match="with to_graph, or join points with knn_graph"):
         igs.spectral_clustering(np.eye(3), 2)

@@ -45,3 +45,15 @@ def test_describe_counts_the_parts():
     assert description.core_sizes == {0: 1, 1: 1, 2: 4}
     assert "6 (1 isolated)" in str(description)
     assert "0 (0 isolated)" in str(igs.describe(ig.Graph()))
+
+
+@pytest.mark.parametrize(("mode", "k"), [("all", 4), ("in", 2), ("out", 2)])
+def test_a_distinct_core_counts_each_neighbour_once(mode, k):
+    edges = np.random.default_rng(0).integers(40, size=(130, 2)).tolist()
+    graph = ig.Graph(40, [*edges * 3, *(edge[::-1] for edge in edges[:9]), (0, 0)], directed=True)
+    kept = set(range(40))
+    for _ in range(40):
+        kept = {v for v in kept if len(set(graph.neighbors(v, mode)) & kept - {v}) >= k}
+    core = igs.k_core(graph, k, mode=mode, distinct=True)
+    assert core.vs["original_index"] == sorted(kept)
+    assert core.ecount() == graph.induced_subgraph(kept).ecount() < graph.ecount()

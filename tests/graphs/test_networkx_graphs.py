@@ -1,0 +1,50 @@
+import igraph as ig
+import networkx as nx
+import numpy as np
+import pytest
+
+import igraph_spectral as igs
+from igraph_spectral.graphs.network import check_graph
+
+KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
+NODES = [7, "7", (0, 1), 2.5, "alone"]
+
+
+def awkward(kind):
+    graph = kind()
+    graph.add_nodes_from(NODES)
+    graph.add_weighted_edges_from([((0, 1), 7, 2), (7, (0, 1), 3), (2.5, "7", 0.5), (2.5, "7", 4)])
+    graph.add_edge("7", 7, colour="red")
+    return graph
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kept", [NODES, NODES[:3]])
+def test_the_matrix_is_networkxs_own(kind, kept):
+    graph = awkward(kind).subgraph(kept)
+    assert np.array_equal(igs.adjacency(graph).toarray(), nx.to_numpy_array(graph))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_edges_keep_their_order_and_attributes(kind):
+    graph = awkward(kind)
+    graph.add_edge(7, 7)
+    converted = check_graph(graph)
+    edges = [(NODES[edge.source], NODES[edge.target], edge["colour"]) for edge in converted.es]
+    assert edges == list(graph.edges(data="colour"))
+
+
+def test_node_ids_come_back_out():
+    graph = nx.relabel_nodes(nx.barbell_graph(4, 0), lambda node: ("v", 9 - node))
+    expected = {("v", 9 - node): node // 4 for node in range(8)}
+    assert igs.spectral_clustering(ig.Graph.from_networkx(graph), 2).to_dict() == expected
+    nx.set_node_attributes(graph, "Ann", "name")
+    assert igs.spectral_clustering(graph, 2).to_dict() == expected
+    assert igs.find_communities(igs.k_core(graph, 3), 2).to_dict() == expected
+    assert igs.largest_component(graph).vs["title"] == ["Ann"] * 8
+    assert igs.describe(graph).edges == 13
+
+
+def test_the_bipartite_attribute_gives_the_sides():
+    graph = nx.davis_southern_women_graph()
+    assert check_graph(graph).vs["type"] == [False] * 18 + [True] * 14
