@@ -9,10 +9,10 @@ from ..graphs.network import GraphLike
 from ..graphs.weights import Weights
 from ..partition import Partition
 from ..runtime.progress import Progress
-from .problem import Problem, pose
+from .problem import Problem, make_problem
 from .result import Comparison
-from .runs import Outcome, as_table, run_method
-from .selection import Methods, Seeds, check_finished, select_methods, select_seeds
+from .runs import ScoredRun, as_table, run_method
+from .selection import Methods, Seeds, check_given_partitions, select_methods, select_seeds
 from .versions import software_versions
 
 
@@ -72,18 +72,18 @@ def compare(
     0.4198
     """
     selected, seed_list = select_methods(methods), select_seeds(seeds, seed)
-    outcomes: dict[str, list[Outcome]] = {name: [] for name in selected}
+    runs_of: dict[str, list[ScoredRun]] = {name: [] for name in selected}
     with closing(Progress(progress, len(selected) * len(seed_list))) as bar:
-        problem = pose(graph, weights, truth, resolution, threads)
-        check_finished(problem, selected)
+        problem = make_problem(graph, weights, truth, resolution, threads)
+        check_given_partitions(problem, selected)
         if k is not None or any(method.uses_k for method in selected.values()):
             problem = problem.with_k(k, seed_list[0])
         for run_seed, name in product(seed_list, selected):
-            outcomes[name].append(run_method(problem, name, selected[name], run_seed))
+            runs_of[name].append(run_method(problem, name, selected[name], run_seed))
             bar.step(name)
 
-    rows = [outcome.row for runs in outcomes.values() for outcome in runs]
-    typical = {name: _median_partition(runs) for name, runs in outcomes.items()}
+    rows = [run.row for runs in runs_of.values() for run in runs]
+    typical = {name: _median_partition(runs) for name, runs in runs_of.items()}
     return Comparison(
         runs=as_table(rows, ["method", "seed"], truth is not None),
         partitions={name: found for name, found in typical.items() if found is not None},
@@ -92,7 +92,7 @@ def compare(
     )
 
 
-def _median_partition(runs: list[Outcome]) -> Partition | None:
+def _median_partition(runs: list[ScoredRun]) -> Partition | None:
     finished = [run for run in runs if run.partition is not None]
     finished.sort(key=lambda run: run.row["modularity"])
     return finished[len(finished) // 2].partition if finished else None

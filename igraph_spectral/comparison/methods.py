@@ -25,7 +25,7 @@ DEFAULT_METHODS = (
 )
 
 
-class Method(NamedTuple):
+class ComparedMethod(NamedTuple):
     """A way to cluster. `source` is what the user gave for it: a name, a callable or labels."""
 
     run: Runner
@@ -46,7 +46,7 @@ def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
             threads=problem.threads,
             progress=False,
         )
-    ).after(start.seconds)
+    ).plus(start.seconds)
 
 
 def _found(problem: Problem, seed: int) -> Timed:
@@ -54,7 +54,7 @@ def _found(problem: Problem, seed: int) -> Timed:
         lambda: find_communities(
             problem.network, problem.k, seed=seed, threads=problem.threads, progress=False
         )
-    ).after(problem.setup_seconds)
+    ).plus(problem.setup_seconds)
 
 
 def _leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
@@ -123,6 +123,6 @@ _CHOOSING_K: dict[str, tuple[Runner, str]] = {
     ),
 }
 NAMED_METHODS = {
-    name: Method(run, name in _USING_K, description, name)
+    name: ComparedMethod(run, name in _USING_K, description, name)
     for name, (run, description) in (_USING_K | _CHOOSING_K).items()
 }

@@ -16,7 +16,7 @@ from .timing import Timed, time_once, time_warm
 
 @dataclass(frozen=True)
 class Problem:
-    """A checked task. Make one with `pose`, and give it a k with `with_k`.
+    """A checked task. Make one with `make_problem`, and give it a k with `with_k`.
 
     `setup_seconds` is the time of the export and of any estimate of k. This library's methods
     are charged for it, since the baselines start from the igraph graph and find their own k.
@@ -45,7 +45,7 @@ class Problem:
             lambda: spectral_clustering(
                 self.network, self.k, method=method, seed=seed, threads=self.threads, progress=False
             )
-        ).after(self.setup_seconds)
+        ).plus(self.setup_seconds)
 
     def spectral_start(self, seed: int) -> Timed[Partition]:
         """Return the default spectral partition, which the refinements of one seed share."""
@@ -55,7 +55,7 @@ class Problem:
         return self._last_start[seed]
 
 
-def pose(
+def make_problem(
     graph: GraphLike,
     weights: Weights,
     truth: Membership | None,

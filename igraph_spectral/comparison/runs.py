@@ -7,14 +7,14 @@ import pandas as pd
 from ..graphs.labels import Membership, as_clusters
 from ..partition import Partition
 from ..quality.scores import scores
-from .methods import Method
+from .methods import ComparedMethod
 from .problem import Problem
 
 SCORES = ("clusters", "unassigned", "modularity", "ncut", "sbm_log_likelihood", "balance")
 TRUTH_SCORES = ("ami", "ari")
 
 
-class Outcome(NamedTuple):
+class ScoredRun(NamedTuple):
     """The row of one run, and its partition unless it failed."""
 
     row: dict[str, Any]
@@ -33,15 +33,17 @@ def as_table(rows: list[dict[str, Any]], labels: list[str], with_truth: bool) ->
     return table.astype(dict.fromkeys(numbers, float))
 
 
-def run_method(problem: Problem, name: str, method: Method, seed: int) -> Outcome:
+def run_method(problem: Problem, name: str, method: ComparedMethod, seed: int) -> ScoredRun:
     """Return the scored run, or a row that says why there is none."""
     row = {"method": name, "seed": seed, "error": ""}
     try:
         membership, seconds, _ = method.run(problem, seed)
         partition = _as_partition(problem, name, membership)
     except Exception as error:  # Whatever went wrong, the other methods' work must stand.
-        return Outcome(row | {"error": " ".join(f"{type(error).__name__}: {error}".split())}, None)
-    return Outcome(row | _score(problem, partition) | {"seconds": seconds}, partition)
+        return ScoredRun(
+            row | {"error": " ".join(f"{type(error).__name__}: {error}".split())}, None
+        )
+    return ScoredRun(row | _score(problem, partition) | {"seconds": seconds}, partition)
 
 
 def _as_partition(problem: Problem, name: str, membership: Membership) -> Partition:

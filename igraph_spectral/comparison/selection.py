@@ -12,7 +12,7 @@ import igraph as ig
 from ..graphs.labels import Membership, as_clusters
 from ..runtime.arguments import check_choice, check_integer, check_seed
 from .isolation import run_on_igraph
-from .methods import DEFAULT_METHODS, NAMED_METHODS, Method
+from .methods import DEFAULT_METHODS, NAMED_METHODS, ComparedMethod
 from .problem import Problem
 from .timing import Timed
 
@@ -33,9 +33,9 @@ def select_seeds(seeds: Seeds, seed: int | None) -> list[int]:
     return chosen
 
 
-def select_methods(methods: Methods) -> dict[str, Method]:
+def select_methods(methods: Methods) -> dict[str, ComparedMethod]:
     """Return the methods by the names of their rows."""
-    selected: dict[str, Method] = {}
+    selected: dict[str, ComparedMethod] = {}
     for name, source in _entries(DEFAULT_METHODS if methods is None else methods):
         name = _unused_name(source, selected) if name is None else name
         if not isinstance(name, str):
@@ -48,7 +48,7 @@ def select_methods(methods: Methods) -> dict[str, Method]:
     return selected
 
 
-def check_finished(problem: Problem, methods: Mapping[str, Method]) -> None:
+def check_given_partitions(problem: Problem, methods: Mapping[str, ComparedMethod]) -> None:
     """Refuse finished partitions that do not fit the graph, before anything runs."""
     for name, method in methods.items():
         if not (isinstance(method.source, str) or callable(method.source)):
@@ -64,26 +64,28 @@ def _entries(methods: Any) -> Iterator[tuple[str | None, Any]]:
             yield (entry if isinstance(entry, str) else None), entry
 
 
-def _unused_name(source: Any, taken: Mapping[str, Method]) -> str:
+def _unused_name(source: Any, taken: Mapping[str, ComparedMethod]) -> str:
     function = source.func if isinstance(source, partial) else source
     stem = getattr(function, "__name__", "custom").strip("<>_") if callable(source) else "partition"
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     return next(name for name in names if name not in taken)
 
 
-def _as_method(name: str, source: Any) -> Method:
+def _as_method(name: str, source: Any) -> ComparedMethod:
     if isinstance(source, str):
         return NAMED_METHODS[check_choice("each name in methods", source, NAMED_METHODS)]
     if callable(source):
         wanted = _wanted_arguments(name, source)
-        return Method(partial(_call, source, wanted), "k" in wanted, "a given function", source)
+        return ComparedMethod(
+            partial(_call, source, wanted), "k" in wanted, "a given function", source
+        )
     if not isinstance(source, Iterable):
         raise TypeError(
             f"methods must hold names, callables or partitions; got {source!r}. "
             "Give finished labels as methods={'name': labels}"
         )
     labels = list(source) if isinstance(source, Iterator) else source
-    return Method(partial(_finished, labels), False, "a finished partition", labels)
+    return ComparedMethod(partial(_finished, labels), False, "a finished partition", labels)
 
 
 def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:

@@ -17,7 +17,7 @@ class Timed(NamedTuple, Generic[Result]):
     seconds: float
     cold: bool = False
 
-    def after(self, seconds: float) -> "Timed[Result]":
+    def plus(self, seconds: float) -> "Timed[Result]":
         """Add the time of the work that this result builds on."""
         return Timed(self.result, self.seconds + seconds, self.cold)
 

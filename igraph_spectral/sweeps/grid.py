@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias
 import igraph as ig
 import scipy.sparse as sp
 
-from ..comparison.methods import Method
+from ..comparison.methods import ComparedMethod
 from ..comparison.problem import Problem
 from ..comparison.runs import run_method
-from ..comparison.selection import check_finished
+from ..comparison.selection import check_given_partitions
 from ..graphs.network import GraphLike, Network
 from ..runtime.arguments import check_integer
 from .fingerprint import digest, method_digest, problem_digest
@@ -33,7 +33,7 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Parcel:
+class SharedProblem:
     """A problem that is pickled once, however many tasks take it to other processes."""
 
     problem: Problem
@@ -43,48 +43,52 @@ class Parcel:
         return pickle.dumps(self.problem)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpack, (self._pickled,)
+        return _unpickle, (self._pickled,)
 
 
 @lru_cache(maxsize=1)
-def _unpack(pickled: bytes) -> Parcel:
+def _unpickle(pickled: bytes) -> SharedProblem:
     """Rebuilding an igraph graph can cost more than clustering it, so a worker keeps its last."""
-    return Parcel(pickle.loads(pickled))
+    return SharedProblem(pickle.loads(pickled))
 
 
 @dataclass(frozen=True)
 class Task:
     """One run. It fills one cell, or the cells of every k for a method that chooses its own."""
 
-    parcel: Parcel
+    shared: SharedProblem
     setup_seconds: float
-    method: Method
+    method: ComparedMethod
     cells: list[Cell]
 
 
 def run_task(task: Task) -> list[dict[str, Any]]:
     """Return the rows of the task's cells."""
     first = task.cells[0]
-    problem = replace(task.parcel.problem, k=first.k, setup_seconds=task.setup_seconds)
+    problem = replace(task.shared.problem, k=first.k, setup_seconds=task.setup_seconds)
     row = run_method(problem, first.method, task.method, first.seed).row
     settings = {"resolution": problem.resolution, "threads": problem.threads}
     return [row | settings | cell._asdict() for cell in task.cells]
 
 
-def plan(
-    name: str, problem: Problem, ks: list[int | None], methods: dict[str, Method], seeds: list[int]
+def plan_tasks(
+    name: str,
+    problem: Problem,
+    ks: list[int | None],
+    methods: dict[str, ComparedMethod],
+    seeds: list[int],
 ) -> Iterator[Task]:
     """Yield the tasks of one graph."""
-    check_finished(problem, methods)
-    posed = [problem.with_k(k, seeds[0]) for k in ks]
-    setup_seconds = {each.k: each.setup_seconds for each in posed if each.k is not None}
-    parcel, content = Parcel(problem), problem_digest(problem)
+    check_given_partitions(problem, methods)
+    problems = [problem.with_k(k, seeds[0]) for k in ks]
+    setup_seconds = {each.k: each.setup_seconds for each in problems if each.k is not None}
+    shared, content = SharedProblem(problem), problem_digest(problem)
     for label, method in methods.items():
         identity = (name, content, label, method_digest(problem.network, method.source))
         groups = [[k] for k in setup_seconds] if method.uses_k else [list(setup_seconds)]
         for group, seed in product(groups, seeds):
             cells = [Cell(name, k, label, seed, digest(*identity, k, seed)) for k in group]
-            yield Task(parcel, setup_seconds[group[0]], method, cells)
+            yield Task(shared, setup_seconds[group[0]], method, cells)
 
 
 def name_graphs(graphs: Graphs) -> dict[str, GraphLike]:

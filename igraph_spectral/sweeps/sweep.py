@@ -10,7 +10,7 @@ from typing import Any
 import joblib
 import pandas as pd
 
-from ..comparison.problem import pose
+from ..comparison.problem import make_problem
 from ..comparison.runs import as_table
 from ..comparison.selection import Methods, Seeds, select_methods, select_seeds
 from ..comparison.versions import software_versions
@@ -18,8 +18,8 @@ from ..graphs.labels import Membership
 from ..graphs.weights import Weights
 from ..runtime.progress import Progress
 from ..runtime.run import thread_count
-from .grid import Graphs, Ks, Task, name_graphs, plan, run_task, select_ks
-from .sweep_file import Ledger
+from .grid import Graphs, Ks, Task, name_graphs, plan_tasks, run_task, select_ks
+from .sweep_file import SweepFile
 
 Rows = dict[str, dict[str, Any]]  # by key
 
@@ -83,11 +83,11 @@ def sweep(
     tasks: list[Task] = []
     for name, graph in named.items():
         with _naming_graph(name):
-            problem = pose(graph, weights, truths.get(name), resolution, threads)
-            tasks += plan(name, problem, k_list, selected, seed_list)
+            problem = make_problem(graph, weights, truths.get(name), resolution, threads)
+            tasks += plan_tasks(name, problem, k_list, selected, seed_list)
 
     with closing(Progress(progress, len(tasks))) as bar:
-        rows = _fill(tasks, None if output is None else Ledger(output), n_jobs, bar)
+        rows = _fill(tasks, None if output is None else SweepFile(output), n_jobs, bar)
     cells = [cell for task in tasks for cell in task.cells]
     position = {name: index for index, name in enumerate(named)}
     cells.sort(key=lambda cell: (position[cell.graph], cell.k))
@@ -95,14 +95,14 @@ def sweep(
     return as_table(ordered, ["graph", "k", "method", "seed"], truth is not None)
 
 
-def _fill(tasks: list[Task], ledger: Ledger | None, n_jobs: int | None, bar: Progress) -> Rows:
-    """Take from the ledger what it has, run the rest, and save each run as it comes in."""
+def _fill(tasks: list[Task], file: SweepFile | None, n_jobs: int | None, bar: Progress) -> Rows:
+    """Take from the file what it has, run the rest, and save each run as it comes in."""
     software = software_versions()
     rows: Rows = {}
     pending = []
     for task in tasks:
         for cell in task.cells:
-            if ledger and (saved := ledger.find(cell.key, software)):
+            if file and (saved := file.find(cell.key, software)):
                 rows[cell.key] = saved
         if missing := [cell for cell in task.cells if cell.key not in rows]:
             pending.append(replace(task, cells=missing))
@@ -111,8 +111,8 @@ def _fill(tasks: list[Task], ledger: Ledger | None, n_jobs: int | None, bar: Pro
 
     parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
     for finished in parallel(map(joblib.delayed(run_task), pending)) if pending else ():
-        if ledger:
-            ledger.add(row | {"software": software} for row in finished)
+        if file:
+            file.add(row | {"software": software} for row in finished)
         rows |= {row["key"]: row for row in finished}
         bar.step(finished[0]["graph"])
     return rows

@@ -23,7 +23,7 @@ _HEADER = ",".join(_COLUMNS).encode() + b"\n"
 _REMEDY = "choose another output, or move that file away"
 
 
-class Ledger:
+class SweepFile:
     """The runs saved in a file, by key and software. Rows are added, and never changed."""
 
     def __init__(self, output: str | os.PathLike[str]) -> None:
