@@ -1,22 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A file's tests stay in one worker, which then builds their shared fixtures once.
+PYTEST := $(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=loadfile
 
-.PHONY: demo test test-bounds notebooks lint bench
+.PHONY: demo test test-bounds notebooks docs lint bench
 
 demo: .venv/.base
 	$(BIN)/igraph-spectral compare
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(PYTEST)
 
 # numba's cache does not tell checked kernels from unchecked ones, so these get their own.
 test-bounds: .venv/.dev
-	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels $(BIN)/pytest \
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels $(PYTEST) \
 		tests/linalg tests/graphs tests/quality tests/refinement \
 		tests/test_hard_inputs.py tests/test_properties.py
 
 notebooks: .venv/.dev
 	$(BIN)/python -m notebooks.run
+
+# Open site/index.html afterwards. Any warning, such as a broken link, fails the build.
+docs: .venv/.dev
+	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

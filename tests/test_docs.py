@@ -7,6 +7,8 @@ import matplotlib
 import pytest
 
 import igraph_spectral as igs
+from website.citations import link_citations
+from website.reference import reference_pages
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,3 +34,17 @@ def test_links_lead_to_files(page):
 def test_every_public_name_is_in_the_api_page():
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert [name for name in igs.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_the_reference_has_every_public_name_once():
+    entries = re.findall(r"^::: .*\.(\w+)$", "\n".join(reference_pages().values()), re.MULTILINE)
+    assert sorted(entries) == sorted([*set(igs.__all__) - {"plot"}, *igs.plot.__all__])
+
+
+def test_citations_are_linked_in_prose_only():
+    bibliography = "### Jin 2015\n\nText.\n\n### Jin, Ke and Luo 2021\n"
+    html = '<p title="Jin 2015">(Jin, Ke and\nLuo 2021), Jin (2015), <code>Jin 2015</code></p>'
+    assert link_citations(html, bibliography, "b") == (
+        '<p title="Jin 2015">(<a href="b#jin-ke-and-luo-2021">Jin, Ke and\nLuo 2021</a>), '
+        '<a href="b#jin-2015">Jin (2015)</a>, <code>Jin 2015</code></p>'
+    )
