@@ -1,0 +1,108 @@
+import itertools
+import tracemalloc
+
+import igraph as ig
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+import igraph_spectral as igs
+from benchmarks.understanding import calibration_error, judged
+from igraph_spectral.communities import propagation
+from igraph_spectral.communities.messages import Model
+from igraph_spectral.communities.probabilities import membership_probabilities
+from tests.strategies import graphs
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture(scope="module")
+def noisy():
+    graph = igs.planted_partition(8000, 10, mean_degree=10, mixing=0.6)
+    return graph, igs.find_communities(graph, 10)
+
+
+@pytest.mark.parametrize(("k", "degree", "mixing"), [(2, 4, 0.4), (10, 10, 0.6), (50, 12, 0.55)])
+def test_probabilities_are_calibrated_on_noisy_blocks(k, degree, mixing):
+    graph = igs.planted_partition(12_000, k, mean_degree=degree, mixing=mixing)
+    probability, is_right = judged(graph, igs.find_communities(graph, k), graph.vs["block"])
+    assert 0.6 < is_right.mean() < 0.9
+    assert calibration_error(probability, is_right) < 0.03
+
+
+def test_on_a_tree_they_are_the_exact_marginals(monkeypatch):
+    log_ratio, prior = np.log([5, 3, 8, 4], dtype=np.float32), np.array([0.5, 0.3, 0.2])
+    field = np.array([0.9, 0.4, 0.6, 0.0])
+    model = Model(log_ratio, np.exp(log_ratio), field, np.log(prior), prior, np.int32([0, 1, 2]))
+    monkeypatch.setattr(propagation, "_fit", lambda sums: model)
+    monkeypatch.setattr(propagation, "_STEADY", 0)
+    tree = ig.Graph([(0, 1), (1, 2), (1, 3), (3, 4), (4, 5), (4, 6)])
+    exact = np.zeros((7, 3))
+    for labels in map(np.array, itertools.product(range(3), repeat=7)):
+        inside = sum(log_ratio[labels[a]] for a, b in tree.get_edgelist() if labels[a] == labels[b])
+        exact[range(7), labels] += prior[labels].prod() * np.exp(
+            inside - field[labels] @ tree.degree()
+        )
+    found = membership_probabilities(tree, [0, 0, 1, 1, 2, 2, 2]).toarray()
+    assert found == pytest.approx(exact / exact.sum(axis=1, keepdims=True), abs=1e-4)
+
+
+def test_a_wrong_label_is_found_out():
+    graph = igs.planted_partition(600, 3, mixing=0.1, degree_exponent=None)
+    labels = np.array(graph.vs["block"])
+    labels[:30] = (labels[:30] + 1) % 3
+    assert membership_probabilities(graph, labels).argmax(axis=1).tolist() == graph.vs["block"]
+
+
+def test_clusters_that_link_across_are_as_sure_as_those_that_link_inside():
+    sides = [0] * 20 + [1] * 30
+    found = membership_probabilities(ig.Graph.Full_Bipartite(20, 30), sides).toarray()
+    assert found[range(50), sides].min() > 0.999
+
+
+def test_clusters_forced_on_a_random_graph_are_unsure():
+    graph = igs.planted_partition(4000, 1, mean_degree=10, degree_exponent=None)
+    assert membership_probabilities(graph, igs.find_communities(graph, 4)).max(axis=1).mean() < 0.45
+
+
+def test_scale_loops_direction_and_threads_change_nothing(noisy):
+    graph, partition = noisy
+    matrix, expected = igs.adjacency(graph), membership_probabilities(graph, partition, threads=1)
+    assert (membership_probabilities(graph, partition, threads=3) != expected).nnz == 0
+    for same in (matrix * 1e-30, matrix + 50 * sp.eye_array(8000), sp.triu(matrix)):
+        assert abs(membership_probabilities(same, partition) - expected).max() < 1e-3
+
+
+def test_a_vertex_of_light_edges_is_placed_by_them():
+    graph = ig.Graph.Full(8) * 2 + 1 + [(0, 8), (16, 1), (16, 2), (16, 3)]
+    graph.es["weight"] = [1e6] * 57 + [1] * 3
+    assert membership_probabilities(graph, [0] * 8 + [1] * 8 + [0])[16, 0] > 0.99
+
+
+def test_memory_does_not_grow_with_k():
+    graph = igs.planted_partition(20_000, 1000, mean_degree=8, mixing=0.4)
+    blocks, peaks = np.array(graph.vs["block"]), []
+    for labels in (blocks % 2, blocks % 5, blocks):
+        tracemalloc.start()
+        found = membership_probabilities(graph, labels)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert np.diff(found.indptr).max() <= 36
+    assert peaks[2] < 1.5 * peaks[1]
+
+
+@given(graphs(), st.data())
+def test_rows_sum_to_one_or_to_zero_if_unassigned(graph, data):
+    label = st.sampled_from([None, *"abcdef"])
+    labels = data.draw(st.lists(label, min_size=graph.vcount(), max_size=graph.vcount()))
+    if not any(labels):
+        with pytest.raises(ValueError, match="no label for any vertex"):
+            membership_probabilities(graph, labels)
+        return
+    found = membership_probabilities(graph, labels)
+    found.check_format()
+    assert found.shape == (graph.vcount(), len(set(labels) - {None}))
+    assert found.sum(axis=1) == pytest.approx([float(label is not None) for label in labels])
+    assert found.data.min() >= 0
