@@ -8,23 +8,23 @@ import multiprocessing
 from collections.abc import Callable
 from functools import partial
 
-import joblib
-
 from ..graphs.building import build_graph
 from ..graphs.labels import Membership
 from ..graphs.network import Edges, Network, as_network
 from ..runtime.interrupts import interrupts_held, receives_interrupts
 from .seeding import seeded_igraph
 from .timing import Timed, time_once
+from .workers import map_on_workers
 
-_MOST_EDGES_IN_PROCESS = 100_000  # About a second of leidenalg.
+# About a second of leidenalg. More delays Ctrl-C; less pays for starting workers on quick runs.
+_MOST_EDGES_IN_PROCESS = 100_000
 
 Baseline = Callable[[Network], Membership]
 
 
 def run_on_igraph(network: Network, seed: int, work: Callable[[], Membership]) -> Timed:
     """Time work that starts from the igraph graph and may draw from igraph's generator."""
-    _ = network.graph  # A matrix builds its graph here, off the clock.
+    _ = network.graph  # For a matrix this builds the igraph graph, which must not be timed.
     with seeded_igraph(seed):
         return time_once(work)
 
@@ -36,11 +36,11 @@ def run_baseline(network: Network, seed: int, baseline: Baseline) -> Timed:
     if is_short or is_worker or not receives_interrupts():
         return _run_to_the_end(network, seed, baseline)
     # Only arrays are sent: they are quick to pickle, and a graph's attributes may be impossible to.
-    task = joblib.delayed(_rebuild_and_run)(
-        network.n, network.edges, network.directed, seed, baseline
-    )
-    # With one job, joblib would run the task in this process.
-    return joblib.Parallel(2, backend="loky", max_nbytes=None)([task])[0]
+    work = partial(_rebuild_and_run, network.n, network.edges, network.directed, seed)
+    # With one job, joblib would do the work in this process.
+    with map_on_workers(work, [baseline], 2, backend="loky", max_nbytes=None) as results:
+        (timed,) = results
+    return timed
 
 
 def _rebuild_and_run(n: int, edges: Edges, directed: bool, seed: int, baseline: Baseline) -> Timed:

@@ -14,6 +14,7 @@ from ..comparison.problem import make_problem
 from ..comparison.runs import as_table
 from ..comparison.selection import Methods, Seeds, select_methods, select_seeds
 from ..comparison.versions import software_versions
+from ..comparison.workers import map_on_workers
 from ..graphs.labels import Membership
 from ..graphs.weights import Weights
 from ..runtime.progress import Progress
@@ -109,12 +110,12 @@ def _fill(tasks: list[Task], file: SweepFile | None, n_jobs: int | None, bar: Pr
         else:
             bar.step("saved")
 
-    parallel = joblib.Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-    for finished in parallel(map(joblib.delayed(run_task), pending)) if pending else ():
-        if file:
-            file.add(row | {"software": software} for row in finished)
-        rows |= {row["key"]: row for row in finished}
-        bar.step(finished[0]["graph"])
+    with map_on_workers(run_task, pending, n_jobs if pending else 1) as results:
+        for finished in results:
+            if file:
+                file.add(row | {"software": software} for row in finished)
+            rows |= {row["key"]: row for row in finished}
+            bar.step(finished[0]["graph"])
     return rows
 
 
