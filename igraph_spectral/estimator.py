@@ -6,10 +6,11 @@ import igraph as ig
 import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import assert_all_finite, check_non_negative, validate_data
 
 from .clustering.spectral import spectral_clustering
 from .embedding.regularization import Tau
+from .graphs.distances import looks_like_distances
 from .graphs.labels import number_labels
 from .graphs.matrices import checked_rows
 from .graphs.neighbours import PointCloud
@@ -33,8 +34,9 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
     n_clusters : int or None, default 8
         None estimates it, for a graph or precomputed matrix only.
     affinity : {"nearest_neighbors", "epsilon", "precomputed"}, default "nearest_neighbors"
-        How the rows of X become a graph. An ``igraph.Graph`` is always taken as it is. Where
-        repeated points break the neighbour graph apart, each distinct point is clustered once.
+        How the rows of X become a graph. An ``igraph.Graph`` is always taken as it is, and a
+        precomputed matrix must hold similarities, not distances. Where repeated points break
+        the neighbour graph apart, each distinct point is clustered once.
     n_neighbors, epsilon, metric, kernel
         As in `knn_graph` and `epsilon_graph`.
     method, tau, scaling, assign, threads
@@ -107,7 +109,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.pairwise = self.affinity == "precomputed"
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.affinity == "precomputed"
         return tags
 
     def _cluster(self, network: Network, k: int | None, seed: int | None) -> Partition:
@@ -136,7 +138,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             self, X, accept_sparse=True, ensure_all_finite=False, ensure_min_samples=2
         )
         if self.affinity == "precomputed":
-            return as_network(rows if sp.issparse(rows) else sp.csr_array(rows)), None
+            return _affinity_network(rows), None
         if self.n_clusters is None:
             raise ValueError(
                 "n_clusters is needed for points: their spectrum has no gap to count by"
@@ -152,6 +154,25 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
                 count = min(check_integer("n_neighbors", self.n_neighbors, 1), cloud.n - 1)
                 edges = knn_edges(cloud, count, False, self.kernel)
         return undirected_network(cloud.n, edges)
+
+
+def _affinity_network(affinities: Any) -> Network:
+    if affinities.shape[0] != affinities.shape[1]:
+        assert_all_finite(affinities, input_name="X")
+        raise ValueError(
+            f"affinity='precomputed' needs a square matrix, but X has shape {affinities.shape}; "
+            "for one row per point, use affinity='nearest_neighbors'"
+        )
+    affinities = sp.csr_array(affinities)
+    check_non_negative(affinities, "SpectralCommunities(affinity='precomputed')")
+    network = as_network(affinities)
+    if looks_like_distances(network):
+        raise ValueError(
+            "X looks like distances, but affinity='precomputed' needs similarities, which are "
+            "large for points that belong together; pass np.exp(-(X / scale) ** 2), with scale the "
+            "distance to a near neighbour. If X does hold similarities, pass it as an igraph.Graph"
+        )
+    return network
 
 
 def _distinct_points(network: Network, points: Any, k: int) -> tuple[Floats, Offsets] | None:

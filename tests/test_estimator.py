@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs, make_moons
+from sklearn.metrics import pairwise_distances
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -9,7 +11,15 @@ import igraph_spectral as igs
 from tests.answers import ari
 
 
-@parametrize_with_checks([igs.SpectralCommunities()])
+def checks_that_ignore_the_pairwise_tag(estimator):
+    reason = "it passes points, whatever the tags say"
+    return {"check_clustering": reason} if estimator.affinity == "precomputed" else {}
+
+
+@parametrize_with_checks(
+    [igs.SpectralCommunities(), igs.SpectralCommunities(affinity="precomputed")],
+    expected_failed_checks=checks_that_ignore_the_pairwise_tag,
+)
 @pytest.mark.filterwarnings("ignore:the graph has .* components")
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
@@ -52,3 +62,29 @@ def test_a_small_far_blob_is_a_cluster():
 def test_repeated_points_do_not_shatter_the_clusters():
     points, truth = make_blobs(3000, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)
     assert ari(truth, igs.SpectralCommunities(3).fit_predict(points.round())) > 0.99
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "cosine", "manhattan", "chebyshev"])
+@pytest.mark.parametrize(("n", "dimensions"), [(12, 2), (400, 2), (400, 50)])
+def test_distances_are_refused_and_the_remedy_works(metric, n, dimensions):
+    points, truth = make_blobs(n, centers=9 * np.eye(dimensions)[:2], random_state=0)
+    distances = pairwise_distances(points, metric=metric)
+    model = igs.SpectralCommunities(2, affinity="precomputed")
+    with pytest.raises(ValueError, match=r"looks like distances.*np\.exp"):
+        model.fit(distances)
+    scale = np.median(np.sort(distances)[:, n // 3])
+    assert ari(truth, model.fit_predict(np.exp(-((distances / scale) ** 2)))) == 1
+
+
+@pytest.mark.parametrize("gamma", [1e-6, 1e-2, 1.0])
+def test_similarities_without_a_diagonal_are_not_taken_for_distances(gamma):
+    points, truth = make_blobs(100, centers=[(0, 0), (9, 0)], random_state=0)
+    similarities = rbf_kernel(points, gamma=gamma) - np.eye(100)
+    model = igs.SpectralCommunities(2, affinity="precomputed")
+    assert ari(truth, model.fit_predict(similarities)) == 1
+
+
+@pytest.mark.parametrize("weights", [np.ones((40, 40)), np.random.default_rng(0).random((40, 40))])
+def test_a_complete_graph_without_groups_is_not_taken_for_distances(weights):
+    model = igs.SpectralCommunities(2, affinity="precomputed")
+    assert set(model.fit_predict(weights * (1 - np.eye(40)))) == {0, 1}

@@ -8,7 +8,7 @@ from threading import Event
 
 import numpy as np
 
-from ..runtime.arrays import Indices
+from ..runtime.arrays import Floats, Indices
 from .groups import connected_pieces, subcommunities
 from .level import Level, labels_of_groups, renumber
 from .moves import TIE, Rules, move_vertices
@@ -39,6 +39,7 @@ class Engine:
     rng: np.random.Generator
     cancelled: Event = field(default_factory=Event)  # Ctrl-C reaches only the main thread.
     work: int = 0
+    min_sizes: Floats | None = None  # With k kept, the size that each cluster keeps. By default, 1.
 
     def passes(
         self, level: Level, labels: Indices, limit: int, *, try_singletons: bool = False
@@ -71,10 +72,11 @@ class Engine:
         start, (labels, count) = labels, renumber(labels)
         if self.k is None:
             count = level.n
-            rules = Rules(count, keep_k=False, try_all=False, tolerated_loss=tolerated_loss)
+            rules = Rules(count, False, np.empty(0), False, tolerated_loss)
         else:
             try_all = self._may_try_all(level, labels, self.k)
-            rules = Rules(self.k, keep_k=True, try_all=try_all, tolerated_loss=tolerated_loss)
+            min_sizes = np.ones(self.k) if self.min_sizes is None else self.min_sizes
+            rules = Rules(self.k, True, min_sizes, try_all, tolerated_loss)
         sums = self.objective.sum_clusters(level, labels, count)
         order = level.random_order(self.rng)
         gained = 0.0

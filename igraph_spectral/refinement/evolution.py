@@ -6,6 +6,7 @@ a partition of it.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from threading import Event
 from typing import NamedTuple
@@ -17,7 +18,6 @@ from ..runtime.run import Run
 from .engine import Engine
 from .groups import connected_pieces
 from .level import Level, labels_of_groups, renumber
-from .objectives import Objective
 
 # A larger population keeps more variety, but its restarts leave less work for recombination.
 _POPULATION = 12
@@ -44,10 +44,10 @@ class _Individual(NamedTuple):
     quality: float
 
 
-def evolve(objective: Objective, k: int | None, labels: Indices, run: Run) -> Iterator[Indices]:
+def evolve(engine: Engine, labels: Indices, run: Run) -> Iterator[Indices]:
     """Yield ever better labels than these, until the work allowed is spent or the search stalls."""
-    workers = _Workers(objective, k, run)
-    best = _Individual(labels, objective.quality(labels))
+    workers = _Workers(engine, run)
+    best = _Individual(labels, engine.objective.quality(labels))
     population, stalled = [best], 0
     while stalled < _STALLED_POPULATIONS and not workers.out_of_work:
         population += workers.individuals(partial(_restart, labels), _POPULATION - len(population))
@@ -62,9 +62,9 @@ def evolve(objective: Objective, k: int | None, labels: Indices, run: Run) -> It
 class _Workers:
     """Makes individuals on the run's threads, each from its own random stream, within a budget."""
 
-    def __init__(self, objective: Objective, k: int | None, run: Run) -> None:
-        self._objective, self._k, self._run = objective, k, run
-        self._work_left = _BASE_WORK + _WORK_PER_ENTRY * objective.level.cost
+    def __init__(self, engine: Engine, run: Run) -> None:
+        self._engine, self._run = engine, run
+        self._work_left = _BASE_WORK + _WORK_PER_ENTRY * engine.objective.level.cost
         self._made = 0
 
     @property
@@ -74,13 +74,21 @@ class _Workers:
     def individuals(self, make: Callable[[Engine], Indices], count: int) -> list[_Individual]:
         cancelled = Event()
         engines = [
-            Engine(self._objective, self._k, self._run.rng(1, self._made + index), cancelled)
+            replace(
+                self._engine, rng=self._run.rng(1, self._made + index), cancelled=cancelled, work=0
+            )
             for index in range(count)
         ]
 
-        def individual(engine: Engine) -> _Individual:
+        def individual(engine: Engine) -> _Individual | None:
             labels = renumber(make(engine))[0]
-            return _Individual(labels, self._objective.quality(labels))
+            # A random start may lie below the smallest sizes, and moves need not lift it.
+            if (
+                engine.min_sizes is not None
+                and (np.bincount(labels)[: engine.k] < engine.min_sizes).any()
+            ):
+                return None
+            return _Individual(labels, engine.objective.quality(labels))
 
         try:
             made = self._run.map(individual, engines)
@@ -89,7 +97,7 @@ class _Workers:
         self._made += count
         self._work_left -= sum(engine.work for engine in engines)
         self._run.progress.step("recombining")
-        return made
+        return [individual for individual in made if individual is not None]
 
 
 def _best_of_each_generation(
@@ -97,7 +105,7 @@ def _best_of_each_generation(
 ) -> Iterator[_Individual]:
     """Let offspring replace the worst individuals, until the best stops improving."""
     population, stalled = _survivors(population), 0
-    yield population[0]
+    yield from population[:1]
     while len(population) > 1 and stalled < _STALLED_GENERATIONS and not workers.out_of_work:
         best = population[0].quality
         offspring = workers.individuals(partial(_recombine, population), _OFFSPRING)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.quotient import Index, Tally, new_tally, tally_row
-from ..runtime.arrays import Indices, Mask, Offsets
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import inline, uncounted_kernel
-from .level import Level
+from .level import Level, sum_by_label
 from .sums import ClusterSums, Visit, gain, steps, update
 
 # Gains closer than this, per unit of a vertex's strength, are ties, so rounding decides nothing.
@@ -25,6 +25,7 @@ class Rules(NamedTuple):
 
     open_clusters: int  # Clusters from this number on neither gain nor lose a vertex.
     keep_k: bool  # No cluster may be emptied, nor an empty one filled.
+    min_sizes: Floats  # No cluster may shrink below its entry, in original vertices.
     try_all: bool  # Try every cluster, and not only those of the neighbours.
     # On its first visit a vertex may move at a loss, in the hope that its neighbours follow. This
     # is the largest such loss, as a share of the vertex's weight to its own cluster.
@@ -39,7 +40,7 @@ class _Queue(NamedTuple):
 
 class _Clusters(NamedTuple):
     labels: Indices
-    sizes: Offsets
+    sizes: Floats  # in original vertices
     vacant: Indices  # a stack of the empty clusters, with its height in the last place
 
 
@@ -53,7 +54,7 @@ def move_vertices(
     Yields the gain and the work of each short stretch.
     """
     queue = _Queue(order.copy(), np.ones(level.n, bool), np.array([0, level.n, level.n]))
-    sizes = np.bincount(labels, minlength=count)
+    sizes = sum_by_label(labels, level.size, count)
     empty = np.flatnonzero(sizes == 0)
     clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
     clusters.vacant[: empty.size] = empty
@@ -75,7 +76,7 @@ def _drain(
         vertex = _pop(queue)
         source = np.uint32(clusters.labels[vertex])
         read += 1
-        if source >= rules.open_clusters or (rules.keep_k and clusters.sizes[source] == 1):
+        if source >= rules.open_clusters or not _may_leave(level, vertex, source, rules, clusters):
             continue
         read += level.matrix.indptr[vertex + 1] - level.matrix.indptr[vertex]
         visit = start_visit(level, vertex, clusters.labels, links)
@@ -88,7 +89,7 @@ def _drain(
         evaluated += tried * steps(sums, visit)
         if target != source:
             gained += advantage
-            _relabel(clusters, vertex, source, target)
+            _relabel(clusters, vertex, visit.size, source, target)
             _queue_neighbours(queue, level, vertex, clusters.labels)
             if advantage <= 0:
                 _push(queue, vertex, True)
@@ -113,6 +114,15 @@ def end_visit(visit: Visit) -> None:
 
 
 @inline
+def _may_leave(
+    level: Level, vertex: Index, source: Index, rules: Rules, clusters: _Clusters
+) -> bool:
+    return (
+        not rules.keep_k or clusters.sizes[source] - level.size[vertex] >= rules.min_sizes[source]
+    )
+
+
+@inline
 def _best_cluster(
     sums: ClusterSums,
     visit: Visit,
@@ -124,7 +134,7 @@ def _best_cluster(
     """Return the best cluster, its gain over staying, and the number of clusters tried."""
     candidates = rules.open_clusters if rules.try_all else visit.linked
     height = clusters.vacant[-1]
-    if not rules.keep_k and height and clusters.sizes[source] > 1:
+    if not rules.keep_k and height and clusters.sizes[source] > visit.size:
         visit.links.labels[candidates] = clusters.vacant[height - 1]
         candidates += 1
     best, stay = source, gain(sums, visit, source, -np.inf)
@@ -139,13 +149,13 @@ def _best_cluster(
 
 
 @inline
-def _relabel(clusters: _Clusters, vertex: Index, source: Index, target: Index) -> None:
+def _relabel(clusters: _Clusters, vertex: Index, size: float, source: Index, target: Index) -> None:
     labels, sizes, vacant = clusters
     labels[vertex] = target
     if sizes[target] == 0:
         vacant[-1] -= 1
-    sizes[target] += 1
-    sizes[source] -= 1
+    sizes[target] += size
+    sizes[source] -= size
     if sizes[source] == 0:
         vacant[vacant[-1]] = source
         vacant[-1] += 1

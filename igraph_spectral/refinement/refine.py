@@ -1,6 +1,7 @@
 """Greedy refinement of a partition."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from ..runtime.run import Run, start_run
 from .engine import Engine
 from .evolution import evolve
 from .groups import connected_pieces
+from .hollowing import without_hollowing
 from .level import renumber
-from .objectives import OBJECTIVES, Objective, bind_objective
+from .objectives import OBJECTIVES, bind_objective
 
 # Each further pass takes about as long as the first, and gains a small part of the one before.
 _PASSES = 3
@@ -49,9 +51,9 @@ def refine(
         Raise `modularity`, lower `normalized_cut`, or raise `sbm_log_likelihood` or
         `dcsbm_log_likelihood`. The two likelihoods take at most 10,000 clusters.
     keep_k : bool
-        If true, keep exactly the start's number of clusters, and leave its unassigned vertices
-        as they are. If false (modularity only), also split and merge clusters; every community
-        is then connected, and no vertex is unassigned.
+        If true, keep exactly the start's number of clusters, without draining any down to one
+        vertex, and leave its unassigned vertices as they are. If false (modularity only), also
+        split and merge clusters; every community is then connected, and no vertex is unassigned.
     resolution : float
         The weight of modularity's null model. Higher values favour smaller communities.
     effort : {"default", "thorough"}
@@ -144,7 +146,8 @@ def refine_labels(
     bound = bind_objective(objective, network, resolution, count)
     k = count - bool(unassigned.any()) if keep_k else None
     history = [bound.score(labels)]
-    for found in _search(bound, k, labels, run, effort, passes):
+    search = partial(_search, run=run, effort=effort, passes=passes)
+    for found in without_hollowing(search, Engine(bound, k, run.rng()), labels):
         run.progress.step("refining")
         score = bound.score(found)
         # Predicted gains carry rounding errors, so only the recomputed score can promise a rise.
@@ -161,11 +164,11 @@ def refine_labels(
 
 
 def _search(
-    objective: Objective, k: int | None, labels: Indices, run: Run, effort: str, passes: int
+    engine: Engine, labels: Indices, run: Run, effort: str, passes: int
 ) -> Iterator[Indices]:
     """Yield the labels after each pass, and then each improvement of the thorough search."""
-    engine = Engine(objective, k, run.rng())
-    for found in engine.passes(objective.level, labels, passes, try_singletons=k is None):
+    level = engine.objective.level
+    for found in engine.passes(level, labels, passes, try_singletons=engine.k is None):
         yield found
     if effort == "thorough":
-        yield from evolve(objective, k, found, run)
+        yield from evolve(engine, found, run)
