@@ -1,9 +1,9 @@
 """Keep k without hollowing clusters out.
 
-Where modularity or the normalized cut would rather have fewer clusters, greedy moves drain the
-surplus ones down to the single vertex that may not leave. That keeps k in name only. A search
-that does so is repeated with a floor under each cluster's size. Floors are not set from the
-outset, since a cluster may rightly shrink a long way: a small block, say, from an even start.
+Where modularity or the normalized cut would rather do without a cluster, greedy moves drain it
+down to the single vertex that may not leave. That keeps k in name only. The search is then
+repeated with a floor under each cluster's size. Floors are not set from the outset, since a
+cluster may rightly shrink a long way: to a small block, say, from an even start.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,12 +12,18 @@ from itertools import filterfalse
 
 import numpy as np
 
+from ..linalg.csr import Csr
 from ..runtime.arrays import Indices, Offsets
+from .cuts import ModularitySums, NcutSums
 from .engine import Engine
+from .level import Level, labels_of_groups, renumber, sum_by_label
 
 # The share of its size that a cluster keeps under a floor. Lower values reach a better score, but
 # leave clusters that are ever less like communities.
 _KEPT_SHARE = 0.5
+# Part of a cluster is a community of its own if less than this share of its weight ties it to the
+# rest. Higher values refill more hollow clusters, but with scraps that dangle by one edge.
+_MAX_CONDUCTANCE = 0.2
 
 
 def without_hollowing(
@@ -39,9 +45,44 @@ def without_hollowing(
 
     for found in search(engine, labels):
         if is_hollowed(found):
-            floors = np.maximum(np.ceil(_KEPT_SHARE * sizes(labels)), np.minimum(sizes(labels), 2))
-            floored = replace(engine, min_sizes=floors)
-            yield from filterfalse(is_hollowed, search(floored, labels))
-            return
+            break
         labels = found
         yield found
+    else:
+        return
+    refilled, quality = _refilled(engine, found, sizes(found)), engine.objective.quality
+    if not is_hollowed(refilled) and quality(refilled) > quality(labels):
+        labels = refilled
+    floors = np.maximum(np.ceil(_KEPT_SHARE * sizes(labels)), np.minimum(sizes(labels), 2))
+    yield from filterfalse(is_hollowed, search(replace(engine, min_sizes=floors), labels))
+
+
+def _refilled(engine: Engine, labels: Indices, sizes: Offsets) -> Indices:
+    """Give the labels of hollow clusters to communities that share a cluster with a larger one.
+
+    A start with the right k that cuts one community in two has also put two others together.
+    """
+    inside = _inside_clusters(engine.objective.level, labels)
+    modularity = replace(engine.objective, level=inside, sum_clusters=ModularitySums.of)
+    singletons = np.arange(inside.n, dtype=np.int32)
+    parts, count = renumber(Engine(modularity, None, engine.rng).optimize(inside, singletons, 2))
+    cuts, volumes, _ = NcutSums.of(inside, parts, count)
+    cluster = labels_of_groups(labels, parts, count)
+    by_volume = np.lexsort((-volumes, cluster))
+    lesser = by_volume[1:][np.diff(cluster[by_volume]) == 0]
+    apart = lesser[(cuts < _MAX_CONDUCTANCE * volumes)[lesser] & (cluster[lesser] < sizes.size)]
+    hollow = np.flatnonzero(sizes == 1)
+    chosen = apart[np.argsort(cuts[apart] / volumes[apart], kind="stable")[: hollow.size]]
+    cluster[chosen] = hollow[: chosen.size]
+    return cluster[parts]
+
+
+def _inside_clusters(level: Level, labels: Indices) -> Level:
+    """Drop the edges between clusters, and give each cluster a null model of its own."""
+    matrix = level.matrix
+    kept = labels[matrix.rows()] == labels[matrix.indices]
+    matrix = Csr(np.r_[0, np.cumsum(kept)][matrix.indptr], matrix.indices[kept], matrix.data[kept])
+    strength = matrix.row_sums()
+    volumes = sum_by_label(labels, strength, 0)[labels]
+    share = np.divide(strength, volumes, out=np.zeros(level.n), where=volumes > 0)
+    return Level(matrix, share, strength / 2, strength, level.size)

@@ -50,3 +50,11 @@ def test_real_graphs_with_fewer_communities_than_k(k):
     refined = igs.refine(graph, start)
     assert singletons(refined.labels) <= singletons(start.labels)
     assert refined.modularity > start.modularity + 0.02
+
+
+def test_a_drained_cluster_takes_over_a_community_that_shared_a_cluster():
+    # The two small cliques are below modularity's resolution limit, so no move would part them.
+    graph = ig.Graph.Full(60) * 2 + ig.Graph.Full(6) * 2 + [(0, 60), (1, 120), (121, 126)]
+    start = np.repeat([0, 1, 2, 3], [30, 30, 60, 12])
+    labels = igs.refine(graph, start).labels
+    assert ari(labels, np.repeat([0, 1, 2, 3], [60, 60, 6, 6])) == 1
