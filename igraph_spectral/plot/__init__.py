@@ -3,6 +3,7 @@
 They need the ``plot`` extra, and import it when they are first called.
 """
 
+from .cluster_links import cluster_graph
 from .clusters import adjacency, agreement, cluster_sizes, cores
 from .maps import cluster_map, points, sign_map
 from .spectra import cuts, eigenvector, spectrum
@@ -10,6 +11,7 @@ from .spectra import cuts, eigenvector, spectrum
 __all__ = [
     "adjacency",
     "agreement",
+    "cluster_graph",
     "cluster_map",
     "cluster_sizes",
     "cores",

@@ -42,11 +42,11 @@ def add_panels(figure: "Figure", rows: int, columns: int) -> np.ndarray:
     return panels
 
 
-def literal(label: object) -> str:
+def literal(label: object, longest: int = _LONGEST_LABEL) -> str:
     """Return a user's label as one short line, which matplotlib will not read as mathematics."""
     text = " ".join(str(label).split())
-    if len(text) > _LONGEST_LABEL:
-        text = text[: _LONGEST_LABEL - 9] + "…" + text[-8:]
+    if len(text) > longest:
+        text = text[: longest - 9] + "…" + text[-8:]
     return text.replace("$", r"\$")
 
 
