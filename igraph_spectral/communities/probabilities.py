@@ -12,7 +12,7 @@ from ..linalg.csr import submatrix
 from ..runtime.arrays import Floats, Indices, Labels, Offsets
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run, start_run
-from .messages import LISTED, Beliefs
+from .cavity import LISTED, Beliefs
 from .propagation import propagate_beliefs
 
 _SMALLEST_STORED = 1e-4  # Lower keeps more of the tail, in longer rows.

@@ -16,7 +16,7 @@ from ..linalg.csr import Csr, row_spans
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
-from .messages import (
+from .cavity import (
     LISTED,
     MESSAGE_ENTRY,
     MOST_EVIDENCE,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import igraph_spectral as igs
 from benchmarks.understanding import calibration_error, judged
 from igraph_spectral.communities import propagation
-from igraph_spectral.communities.messages import Model
+from igraph_spectral.communities.cavity import Model
 from igraph_spectral.communities.probabilities import membership_probabilities
 from tests.strategies import graphs
 
