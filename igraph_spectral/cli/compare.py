@@ -28,15 +28,19 @@ def add_options(command: argparse.ArgumentParser) -> None:
         type=lambda names: [name.strip() for name in names.split(",")],
         metavar="NAMES",
         help="with commas between (default: spectral, spectral+refine, spectral+refine-any-k, "
-        "leiden, igraph-leiden, louvain)",
+        "leiden, igraph-leiden, louvain and, with -k, igraph-leiden-k; others include infomap)",
     )
     add("--seeds", type=int, default=5, metavar="N", help="runs per method (default: 5)")
     add("--resolution", type=float, default=1.0, metavar="R", help="of modularity (default: 1)")
-    add("--report", metavar="OUT.html", help="also write a page with the table and pictures")
+    add(
+        "--report",
+        metavar="OUT.html",
+        help="also write a page with the verdict, table and pictures",
+    )
 
 
 def run(options: Namespace) -> None:
-    """Print the comparison's table, and write its report if asked."""
+    """Print the comparison's verdict and table, and write its report if asked."""
     from .outputs import check_output
 
     if options.file is None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..graphs.labels import Membership, as_clusters
 from ..graphs.network import Network
+from ..linalg.components import find_components
 from ..partition import Partition
 from ..runtime.arrays import Labels, Offsets
 
@@ -19,11 +20,21 @@ class Truth(NamedTuple):
     vertices: Offsets
     classes: Labels
 
+    def outside(self, fragments: Offsets) -> "Truth":
+        """Forget the classes of these vertices."""
+        kept = ~np.isin(self.vertices, fragments)
+        if not kept.any():
+            raise ValueError(
+                "truth labels only isolated vertices and fragments, which no method is scored on; "
+                "label some of the others, or leave it out"
+            )
+        return Truth(self.vertices[kept], self.classes[kept])
+
     def agreement(self, partition: Partition) -> dict[str, float]:
         """Return the adjusted mutual information and Rand index over the known vertices."""
         from sklearn.metrics import adjusted_rand_score
 
-        found = partition.labels[self.vertices]
+        found = _comparable_labels(partition)[self.vertices]
         return {"ami": _ami(self.classes, found), "ari": adjusted_rand_score(self.classes, found)}
 
 
@@ -36,13 +47,23 @@ def as_truth(network: Network, truth: Membership) -> Truth:
     return Truth(known, classes.labels[known])
 
 
-def pairwise_agreement(partitions: Mapping[str, Partition]) -> pd.DataFrame:
-    """Return the adjusted mutual information of each pair of partitions."""
+def pairwise_agreement(partitions: Mapping[str, Partition], fragments: Offsets) -> pd.DataFrame:
+    """Return the adjusted mutual information of each pair of partitions, outside the fragments."""
+    labels = [np.delete(_comparable_labels(each), fragments) for each in partitions.values()]
     matrix = np.eye(len(partitions))
-    for (i, first), (j, second) in combinations(enumerate(partitions.values()), 2):
-        matrix[i, j] = matrix[j, i] = _ami(first.labels, second.labels)
+    for (i, first), (j, second) in combinations(enumerate(labels), 2):
+        matrix[i, j] = matrix[j, i] = _ami(first, second)
     names = pd.Index(list(partitions), name="method")
     return pd.DataFrame(matrix, index=names, columns=names.rename(None))
+
+
+def _comparable_labels(partition: Partition) -> Labels:
+    """Give the unassigned vertices of each component a cluster, as the baselines would."""
+    labels, unassigned = partition.labels.copy(), partition.unassigned
+    if unassigned.size:
+        components = find_components(partition._network.symmetric)
+        labels[unassigned] += components.spread(np.arange(components.sizes.size))[unassigned]
+    return labels
 
 
 def _ami(first: Labels, second: Labels) -> float:

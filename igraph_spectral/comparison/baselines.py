@@ -1,8 +1,9 @@
-"""Leiden, Louvain and igraph's other methods, set up to optimize the modularity that we score.
+"""Leiden, Louvain, Infomap and igraph's other methods, given the weights that are scored.
 
-Each takes a network and returns labels. igraph's own draw from its global generator.
+Each takes a network and returns labels. Those of igraph draw from its global random generator.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import igraph as ig
@@ -11,8 +12,10 @@ import numpy as np
 
 from ..graphs.building import build_graph
 from ..graphs.network import Edges, Network
+from ..runtime.arrays import Offsets
+from .resolution import search_resolution
 
-DEFAULT_ITERATIONS = 2  # Of both Leiden libraries.
+DEFAULT_ITERATIONS = 2  # The default of both leidenalg and igraph.
 UNTIL_STABLE = -1
 
 WeightedGraph = tuple[ig.Graph, list[float] | None]
@@ -34,16 +37,8 @@ def leiden(network: Network, resolution: float, seed: int, iterations: int) -> l
 
 
 def igraph_leiden(network: Network, resolution: float, iterations: int) -> list[int]:
-    """Run igraph's Leiden, whose default vertex weights are wrong with loops or direction."""
-    graph, weights = _as_given(network)
-    improve = partial(
-        graph.community_leiden,
-        "modularity",
-        weights=weights,
-        resolution=resolution,
-        node_weights=graph.strength(mode="out", weights=weights),
-        node_in_weights=graph.strength(mode="in", weights=weights) if network.directed else None,
-    )
+    """Run igraph's Leiden."""
+    improve = partial(_igraph_leiden_call(network), resolution=resolution)
     if iterations != UNTIL_STABLE:
         return improve(n_iterations=iterations).membership
     # igraph's own loop waits for the labels to settle, and with tied moves they never do.
@@ -53,6 +48,35 @@ def igraph_leiden(network: Network, resolution: float, iterations: int) -> list[
         if not found.quality > best.quality:
             return best.membership
         best = found
+
+
+def igraph_leiden_k(network: Network, resolution: float, k: int, fragments: Offsets) -> list[int]:
+    """Run igraph's Leiden at resolutions from `resolution` on, for k clusters outside fragments."""
+    call = _igraph_leiden_call(network)
+
+    def cluster(trial: float) -> tuple[int, list[int]]:
+        labels = call(resolution=trial, n_iterations=DEFAULT_ITERATIONS).membership
+        return int(np.count_nonzero(np.bincount(np.delete(labels, fragments)))), labels
+
+    return search_resolution(cluster, k, resolution or 1.0)
+
+
+def _igraph_leiden_call(network: Network) -> Callable[..., ig.VertexClustering]:
+    """Bind the vertex weights, whose default is wrong for modularity with loops or direction."""
+    graph, weights = _as_given(network)
+    return partial(
+        graph.community_leiden,
+        "modularity",
+        weights=weights,
+        node_weights=graph.strength(mode="out", weights=weights),
+        node_in_weights=graph.strength(mode="in", weights=weights) if network.directed else None,
+    )
+
+
+def infomap(network: Network) -> list[int]:
+    """Run igraph's two-level Infomap, which keeps the best of its default ten trials."""
+    graph, weights = _as_given(network)
+    return graph.community_infomap(edge_weights=weights).membership
 
 
 def louvain(network: Network, resolution: float) -> list[int]:

@@ -31,8 +31,10 @@ def compare(
 ) -> Comparison:
     """Run spectral clustering, its refinements, Leiden and Louvain, and score them one way.
 
-    Every partition is scored on the graph as given, with the same weights and resolution. A
-    method that fails gets a row that says why. igraph is left on its default random generator.
+    Every partition is scored on the graph as given, with the same weights and resolution.
+    Isolates and fragments are set aside in every row alike, where clusters are counted or matched
+    with the truth. A method that fails gets a row that says why. igraph is left on its default
+    random generator.
 
     Parameters
     ----------
@@ -42,10 +44,11 @@ def compare(
     methods : list or dict, optional
         Names, callables and finished partitions; a dict, also inside the list, names their rows.
         The default is "spectral", "spectral+refine", "spectral+refine-any-k", "leiden"
-        (leidenalg), "igraph-leiden" and "louvain". Other names are "find-communities",
-        "leiden-stable", "igraph-leiden-stable", "fastgreedy", "leading-eigenvector" and each
-        `method` of `spectral_clustering`. A callable gets the graph, and whichever of `k`,
-        `seed`, `weights` and `resolution` it has parameters for; it returns a membership.
+        (leidenalg), "igraph-leiden", "louvain" and, if k is given, "igraph-leiden-k". Other names
+        are "find-communities", "infomap", "leiden-stable", "igraph-leiden-stable", "fastgreedy",
+        "leading-eigenvector" and each `method` of `spectral_clustering`. A callable gets the
+        graph, and whichever of `k`, `seed`, `weights` and `resolution` it has parameters for; it
+        returns a membership.
     truth : sequence, VertexClustering or str, optional
         Known classes, for the columns `ami` and `ari`. Vertices whose label is None, NaN or
         empty text are left out of these two.
@@ -71,13 +74,13 @@ def compare(
     >>> round(comparison.partitions["leiden"].modularity, 4)
     0.4198
     """
-    selected, seed_list = select_methods(methods), select_seeds(seeds, seed)
+    selected, seed_list = select_methods(methods, k is not None), select_seeds(seeds, seed)
     runs_of: dict[str, list[ScoredRun]] = {name: [] for name in selected}
     with closing(Progress(progress, len(selected) * len(seed_list))) as bar:
         problem = make_problem(graph, weights, truth, resolution, threads)
         check_given_partitions(problem, selected)
-        if k is not None or any(method.uses_k for method in selected.values()):
-            problem = problem.with_k(k, seed_list[0])
+        needs_k = any(method.k_use == "needed" for method in selected.values())
+        problem = problem.with_k(k, seed_list[0], needed=needs_k)
         for run_seed, name in product(seed_list, selected):
             runs_of[name].append(run_method(problem, name, selected[name], run_seed))
             bar.step(name)
@@ -87,7 +90,8 @@ def compare(
     return Comparison(
         runs=as_table(rows, ["method", "seed"], truth is not None),
         partitions={name: found for name, found in typical.items() if found is not None},
-        settings=_settings(problem, k, weights, seed_list),
+        fragments=problem.setting.fragments,
+        settings=_settings(problem, weights, seed_list),
         descriptions={name: method.description for name, method in selected.items()},
     )
 
@@ -98,9 +102,7 @@ def _median_partition(runs: list[ScoredRun]) -> Partition | None:
     return finished[len(finished) // 2].partition if finished else None
 
 
-def _settings(
-    problem: Problem, k: int | None, weights: Weights, seeds: list[int]
-) -> dict[str, Any]:
+def _settings(problem: Problem, weights: Weights, seeds: list[int]) -> dict[str, Any]:
     network = problem.network
     named = isinstance(weights, str) and weights != "auto"
     return {
@@ -109,8 +111,9 @@ def _settings(
         "directed": network.directed,
         "weighted": bool((network.edges.weights != 1).any()),
         **({"weights": weights} if named else {}),
-        "k": problem.k,
-        "k_estimated": k is None and problem.k is not None,
+        "vertices_in_fragments": problem.setting.fragments.size,
+        "k": problem.setting.k,
+        "k_estimated": problem.setting.is_estimate,
         "resolution": problem.resolution,
         "seeds": seeds,
         "labelled_vertices": 0 if problem.truth is None else problem.truth.vertices.size,

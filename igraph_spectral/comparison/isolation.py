@@ -29,10 +29,13 @@ def run_on_igraph(network: Network, seed: int, work: Callable[[], Membership]) -
         return time_once(work)
 
 
-def run_baseline(network: Network, seed: int, baseline: Baseline) -> Timed:
-    """Time a baseline, without the time that it takes to reach a worker."""
+def run_baseline(network: Network, seed: int, baseline: Baseline, slowness: float = 1) -> Timed:
+    """Time a baseline, without the time that it takes to reach a worker.
+
+    `slowness` is roughly its time as a multiple of leidenalg's.
+    """
     is_worker = multiprocessing.parent_process() is not None
-    is_short = network.edges.sources.size <= _MOST_EDGES_IN_PROCESS
+    is_short = network.edges.sources.size * slowness <= _MOST_EDGES_IN_PROCESS
     if is_short or is_worker or not receives_interrupts():
         return _run_to_the_end(network, seed, baseline)
     # Only arrays are sent: they are quick to pickle, and a graph's attributes may be impossible to.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..communities.finding import find_communities
 from ..embedding.methods import METHODS as SPECTRAL_METHODS
@@ -15,23 +15,24 @@ from .timing import Timed, time_warm
 
 Runner = Callable[[Problem, int], Timed]  # The second argument is the seed.
 
-DEFAULT_METHODS = (
-    "spectral",
-    "spectral+refine",
-    "spectral+refine-any-k",
-    "leiden",
-    "igraph-leiden",
-    "louvain",
-)
+KUse = Literal["needed", "optional", "unused"]
+
+_INFOMAP_SLOWNESS = 15  # Its time on a sparse graph, as a multiple of leidenalg's.
 
 
 class ComparedMethod(NamedTuple):
-    """A way to cluster. `source` is what the user gave for it: a name, a callable or labels."""
+    """One row's way to cluster. `source` is what the user gave: a name, a callable or labels."""
 
     run: Runner
-    uses_k: bool
+    k_use: KUse
     description: str
     source: object = None
+
+
+def default_methods(k_is_given: bool) -> list[str]:
+    """Return the rows of a comparison that names none. A k that ours are told, Leiden is too."""
+    ours = ["spectral", "spectral+refine", "spectral+refine-any-k"]
+    return [*ours, "leiden", "igraph-leiden", *["igraph-leiden-k"] * k_is_given, "louvain"]
 
 
 def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
@@ -49,12 +50,13 @@ def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
     ).plus(start.seconds)
 
 
-def _found(problem: Problem, seed: int) -> Timed:
+def _find_communities(problem: Problem, seed: int) -> Timed:
+    k = None if problem.setting.is_estimate else problem.setting.k
     return time_warm(
         lambda: find_communities(
-            problem.network, problem.k, seed=seed, threads=problem.threads, progress=False
+            problem.network, k, seed=seed, threads=problem.threads, progress=False
         )
-    ).plus(problem.setup_seconds)
+    ).plus(problem.export_seconds)
 
 
 def _leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
@@ -67,6 +69,19 @@ def _leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
 def _igraph_leiden(problem: Problem, seed: int, *, iterations: int) -> Timed:
     work = partial(baselines.igraph_leiden, resolution=problem.resolution, iterations=iterations)
     return run_baseline(problem.network, seed, work)
+
+
+def _igraph_leiden_k(problem: Problem, seed: int) -> Timed:
+    k, _, estimate_seconds, fragments = problem.setting
+    assert k is not None
+    work = partial(
+        baselines.igraph_leiden_k, resolution=problem.resolution, k=k, fragments=fragments
+    )
+    return run_baseline(problem.network, seed, work).plus(estimate_seconds)
+
+
+def _infomap(problem: Problem, seed: int) -> Timed:
+    return run_baseline(problem.network, seed, baselines.infomap, _INFOMAP_SLOWNESS)
 
 
 def _louvain(problem: Problem, seed: int) -> Timed:
@@ -82,7 +97,7 @@ def _leading_eigenvector(problem: Problem, seed: int) -> Timed:
     return run_baseline(problem.network, seed, baselines.leading_eigenvector)
 
 
-_USING_K: dict[str, tuple[Runner, str]] = {
+_NEEDING_K: dict[str, tuple[Runner, str]] = {
     "spectral": (Problem.spectral_start, "regularized spectral clustering"),
     "spectral+refine": (
         partial(_refined, keep_k=True),
@@ -92,11 +107,20 @@ _USING_K: dict[str, tuple[Runner, str]] = {
         partial(_refined, keep_k=False),
         "the spectral partition, refined for modularity with splits and merges",
     ),
-    "find-communities": (_found, "the best of several refined embeddings, chosen without labels"),
+    "igraph-leiden-k": (
+        _igraph_leiden_k,
+        "igraph's Leiden, at the resolution that a search finds for k clusters",
+    ),
     **{
         name: (partial(Problem.spectral, method=name), f"spectral clustering by method={name!r}")
         for name in SPECTRAL_METHODS
     },
+}
+_TAKING_K: dict[str, tuple[Runner, str]] = {
+    "find-communities": (
+        _find_communities,
+        "this library's default, which is told k if it is given",
+    ),
 }
 _CHOOSING_K: dict[str, tuple[Runner, str]] = {
     "leiden": (
@@ -116,13 +140,20 @@ _CHOOSING_K: dict[str, tuple[Runner, str]] = {
         "igraph's Leiden for modularity, until an iteration gains nothing",
     ),
     "louvain": (_louvain, "igraph's Louvain, on the undirected graph"),
+    "infomap": (_infomap, "igraph's two-level Infomap, the best of ten trials"),
     "fastgreedy": (_fastgreedy, "igraph's greedy merging at resolution 1, on the undirected graph"),
     "leading-eigenvector": (
         _leading_eigenvector,
         "igraph's splits by the modularity matrix at resolution 1, on the undirected graph",
     ),
 }
+_BY_K_USE: dict[KUse, dict[str, tuple[Runner, str]]] = {
+    "optional": _TAKING_K,
+    "needed": _NEEDING_K,
+    "unused": _CHOOSING_K,
+}
 NAMED_METHODS = {
-    name: ComparedMethod(run, name in _USING_K, description, name)
-    for name, (run, description) in (_USING_K | _CHOOSING_K).items()
+    name: ComparedMethod(run, k_use, description, name)
+    for k_use, methods in _BY_K_USE.items()
+    for name, (run, description) in methods.items()
 }

@@ -1,6 +1,9 @@
 """What the methods of one comparison share: the exported graph, the settings and the truth."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from ..clustering.spectral import spectral_clustering
 from ..embedding.count import estimate_k
@@ -9,43 +12,59 @@ from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..partition import Partition
 from ..runtime.arguments import check_number
+from ..runtime.arrays import Offsets
 from ..runtime.run import thread_count
 from .agreement import Truth, as_truth
+from .fragments import find_fragments
 from .timing import Timed, time_once, time_warm
+
+
+class KSetting(NamedTuple):
+    """A number of clusters, and what follows from it. `k` is None if no method needs one."""
+
+    k: int | None = None
+    is_estimate: bool = False
+    estimate_seconds: float = 0.0
+    fragments: Offsets = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A checked task. Make one with `make_problem`, and give it a k with `with_k`.
+    """A checked graph, and the settings of its runs. See `make_problem` and `with_k`.
 
-    `setup_seconds` is the time of the export and of any estimate of k. This library's methods
-    are charged for it, since the baselines start from the igraph graph and find their own k.
+    The baselines start from the igraph graph and find their own k. So a method that uses the
+    export, or the estimate of k, is charged for its time.
     """
 
     network: Network
     resolution: float
     threads: int
     truth: Truth | None
-    setup_seconds: float
-    k: int | None = None
+    export_seconds: float
+    setting: KSetting = field(default_factory=KSetting)
     _last_start: dict[int, Timed[Partition]] = field(default_factory=dict, init=False)
 
-    def with_k(self, k: int | None, seed: int) -> "Problem":
-        """Return this problem for `k` clusters, or for an estimated number if `k` is None."""
-        if k is not None:
-            return replace(self, k=self.network.check_k(k))
-        estimate = time_warm(
-            lambda: estimate_k(self.network, seed=seed, threads=self.threads, progress=False)
-        )
-        return replace(self, k=estimate.result, setup_seconds=self.setup_seconds + estimate.seconds)
+    def with_k(self, k: int | None, seed: int, *, needed: bool = True) -> "Problem":
+        """Return this problem for `k` clusters. None is estimated, if a k is `needed`."""
+        k = None if k is None else self.network.check_k(k)
+        setting = KSetting(k, fragments=find_fragments(self.network, k, self.threads))
+        if self.truth is not None:
+            self.truth.outside(setting.fragments)  # Refuses a useless truth before anything runs.
+        if k is None and needed:
+            estimate = time_warm(
+                lambda: estimate_k(self.network, seed=seed, threads=self.threads, progress=False)
+            )
+            setting = KSetting(estimate.result, True, estimate.seconds, setting.fragments)
+        return replace(self, setting=setting)
 
     def spectral(self, seed: int, method: str) -> Timed[Partition]:
         """Cluster by the named spectral method."""
+        k = self.setting.k
         return time_warm(
             lambda: spectral_clustering(
-                self.network, self.k, method=method, seed=seed, threads=self.threads, progress=False
+                self.network, k, method=method, seed=seed, threads=self.threads, progress=False
             )
-        ).plus(self.setup_seconds)
+        ).plus(self.export_seconds + self.setting.estimate_seconds)
 
     def spectral_start(self, seed: int) -> Timed[Partition]:
         """Return the default spectral partition, which the refinements of one seed share."""

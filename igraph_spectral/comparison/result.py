@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..partition import Partition
+from ..runtime.arrays import Offsets
 from .agreement import pairwise_agreement
-from .text import failures, headline, rounded
+from .text import best_cells, failures, headline, rounded
+from .verdict import verdict_lines
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,10 +20,15 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Comparison:
-    """Several methods' results on one graph. It prints, and shows in Jupyter, as its table.
+    """Several methods' results on one graph.
+
+    It prints, and shows in Jupyter, as its verdict and its table, with each column's best marked.
 
     Attributes
     ----------
+    verdict : str
+        Which method leads on each criterion, whether the lead exceeds the spread between seeds,
+        and its cost in time. Empty unless two methods gave a result.
     table : DataFrame
         One row per method: medians over the seeds, `modularity_spread` (highest less lowest),
         and `error`, which is empty unless a run failed.
@@ -31,6 +38,8 @@ class Comparison:
         Each method's run of median modularity. A method whose runs all failed has none.
     agreement : DataFrame
         The adjusted mutual information between those partitions.
+    fragments : ndarray
+        The vertices that every row sets aside: isolates, and components too small for a cluster.
     settings : dict
         The size of the graph, k, the resolution, the seeds and the software's versions.
     descriptions : dict of str
@@ -47,6 +56,7 @@ class Comparison:
 
     runs: pd.DataFrame
     partitions: dict[str, Partition]
+    fragments: Offsets
     settings: dict[str, Any]
     descriptions: dict[str, str]
 
@@ -54,6 +64,11 @@ class Comparison:
     def k(self) -> int | None:
         """The number of clusters given or estimated; None if no method needed one."""
         return self.settings["k"]
+
+    @property
+    def verdict(self) -> str:
+        """Who leads, in a line for each criterion."""
+        return "\n".join(verdict_lines(self.runs, len(self.settings["seeds"])))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -67,7 +82,7 @@ class Comparison:
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """The adjusted mutual information between each two methods' partitions."""
-        return pairwise_agreement(self.partitions)
+        return pairwise_agreement(self.partitions, self.fragments)
 
     def plot(self, *, ax: Any = None) -> "Figure":
         """Draw every run's modularity, clusters, time, and AMI (without truth, normalized cut).
@@ -79,7 +94,7 @@ class Comparison:
         return draw_runs(self.runs, ax)
 
     def to_html(self, path: str | os.PathLike[str], *, title: str = "Comparison") -> None:
-        """Write one self-contained page with the table, pictures and settings.
+        """Write one self-contained page with the verdict, table, pictures and settings.
 
         The file is replaced atomically. Needs the ``plot`` extra.
         """
@@ -88,13 +103,27 @@ class Comparison:
         write_comparison(self, path, title)
 
     def __repr__(self) -> str:
-        table = rounded(self.table).to_string()
-        return "\n".join([headline(self.settings), table, *failures(self.table)])
+        cells, best = rounded(self.table), best_cells(self.table)
+        # A space in place of the star keeps a column's digits aligned.
+        table = (cells + "*").where(best, cells + " ").rename(columns="{} ".format).to_string()
+        legend = "; * marks a column's best" * bool(best.any(axis=None))
+        lines = [*self.verdict.splitlines(), headline(self.settings) + legend, *table.splitlines()]
+        return "\n".join([*map(str.rstrip, lines), *failures(self.table)])
 
     def _repr_html_(self) -> str:
-        above = f"<p>{escape(headline(self.settings))}</p>"
-        below = "".join(f"<p>{escape(line)}</p>" for line in failures(self.table))
-        return above + rounded(self.table).to_html(escape=True, border=0) + below
+        cells = rounded(self.table).rename(index=escape)
+        marked = cells.mask(best_cells(self.table).to_numpy(), "<b>" + cells + "</b>")
+        return "".join(
+            [
+                *map(_paragraph, [*self.verdict.splitlines(), headline(self.settings)]),
+                marked.to_html(escape=False, border=0),
+                *map(_paragraph, failures(self.table)),
+            ]
+        )
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
 
 
 def _summarize_errors(errors: pd.Series) -> str:

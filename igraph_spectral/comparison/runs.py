@@ -4,14 +4,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..graphs.labels import Membership, as_clusters
+from ..graphs.labels import UNASSIGNED, Membership, as_clusters
 from ..partition import Partition
-from ..quality.scores import scores
+from ..quality.scores import balance, scores
+from .columns import run_columns
 from .methods import ComparedMethod
 from .problem import Problem
-
-SCORES = ("clusters", "unassigned", "modularity", "ncut", "sbm_log_likelihood", "balance")
-TRUTH_SCORES = ("ami", "ari")
 
 
 class ScoredRun(NamedTuple):
@@ -21,14 +19,9 @@ class ScoredRun(NamedTuple):
     partition: Partition | None
 
 
-def measures(with_truth: bool) -> list[str]:
-    """Return the names of a run's numbers, in the order of every table."""
-    return [*SCORES, *(TRUTH_SCORES if with_truth else ()), "seconds"]
-
-
 def as_table(rows: list[dict[str, Any]], labels: list[str], with_truth: bool) -> pd.DataFrame:
     """Tabulate runs. Counts are floats, so that a failed run changes no column's type."""
-    numbers = measures(with_truth)
+    numbers = run_columns(with_truth)
     table = pd.DataFrame(rows, columns=[*labels, *numbers, "error"])
     return table.astype(dict.fromkeys(numbers, float))
 
@@ -40,9 +33,8 @@ def run_method(problem: Problem, name: str, method: ComparedMethod, seed: int) -
         membership, seconds, _ = method.run(problem, seed)
         partition = _as_partition(problem, name, membership)
     except Exception as error:  # Whatever went wrong, the other methods' work must stand.
-        return ScoredRun(
-            row | {"error": " ".join(f"{type(error).__name__}: {error}".split())}, None
-        )
+        one_line = " ".join(f"{type(error).__name__}: {error}".split())
+        return ScoredRun(row | {"error": one_line}, None)
     return ScoredRun(row | _score(problem, partition) | {"seconds": seconds}, partition)
 
 
@@ -59,11 +51,22 @@ def _as_partition(problem: Problem, name: str, membership: Membership) -> Partit
 
 
 def _score(problem: Problem, partition: Partition) -> dict[str, float]:
-    found = scores(problem.network, partition, resolution=problem.resolution)
-    found |= {
-        "clusters": partition.k,
-        "unassigned": partition.unassigned.size,
-        "ncut": found["normalized_cut"],
+    """Score the objectives on the partition as it is, and the rest outside the fragments.
+
+    The baselines make a cluster of each fragment, and this library's methods leave them
+    unassigned. That convention must not decide a comparison.
+    """
+    network, fragments = problem.network, problem.setting.fragments
+    objectives = scores(network, partition, resolution=problem.resolution)
+    labels = as_clusters(network, partition).marked
+    labels[fragments] = UNASSIGNED
+    outside = Partition(network, labels, method=partition.method)
+    return {
+        "clusters": outside.k,
+        "unassigned": outside.unassigned.size,
+        "modularity": objectives["modularity"],
+        "ncut": objectives["normalized_cut"],
+        "sbm_log_likelihood": objectives["sbm_log_likelihood"],
+        "balance": balance(network, outside),
+        **({} if problem.truth is None else problem.truth.outside(fragments).agreement(partition)),
     }
-    agreement = {} if problem.truth is None else problem.truth.agreement(partition)
-    return {name: found[name] for name in SCORES} | agreement

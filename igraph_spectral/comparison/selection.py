@@ -12,13 +12,14 @@ import igraph as ig
 from ..graphs.labels import Membership, as_clusters
 from ..runtime.arguments import check_choice, check_integer, check_seed
 from .isolation import run_on_igraph
-from .methods import DEFAULT_METHODS, NAMED_METHODS, ComparedMethod
+from .methods import NAMED_METHODS, ComparedMethod, KUse, default_methods
 from .problem import Problem
 from .timing import Timed
 
 Methods = str | Mapping[str, Any] | Iterable[Any] | None
 Seeds = int | Iterable[int]
 
+# The settings that a user's function gets, if it has parameters of these names.
 _OFFERED = ("k", "seed", "weights", "resolution")
 
 
@@ -33,10 +34,10 @@ def select_seeds(seeds: Seeds, seed: int | None) -> list[int]:
     return chosen
 
 
-def select_methods(methods: Methods) -> dict[str, ComparedMethod]:
+def select_methods(methods: Methods, k_is_given: bool) -> dict[str, ComparedMethod]:
     """Return the methods by the names of their rows."""
     selected: dict[str, ComparedMethod] = {}
-    for name, source in _entries(DEFAULT_METHODS if methods is None else methods):
+    for name, source in _entries(default_methods(k_is_given) if methods is None else methods):
         name = _unused_name(source, selected) if name is None else name
         if not isinstance(name, str):
             raise TypeError(f"methods must be named by text, got the key {name!r}")
@@ -76,16 +77,15 @@ def _as_method(name: str, source: Any) -> ComparedMethod:
         return NAMED_METHODS[check_choice("each name in methods", source, NAMED_METHODS)]
     if callable(source):
         wanted = _wanted_arguments(name, source)
-        return ComparedMethod(
-            partial(_call, source, wanted), "k" in wanted, "a given function", source
-        )
+        k_use: KUse = "needed" if "k" in wanted else "unused"
+        return ComparedMethod(partial(_call, source, wanted), k_use, "a given function", source)
     if not isinstance(source, Iterable):
         raise TypeError(
             f"methods must hold names, callables or partitions; got {source!r}. "
             "Give finished labels as methods={'name': labels}"
         )
     labels = list(source) if isinstance(source, Iterator) else source
-    return ComparedMethod(partial(_finished, labels), False, "a finished partition", labels)
+    return ComparedMethod(partial(_given, labels), "unused", "a finished partition", labels)
 
 
 def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:
@@ -105,7 +105,7 @@ def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:
 
 
 def _is_open(parameter: inspect.Parameter) -> bool:
-    """A value fixed as in `lambda graph, k=3` is the user's choice, but seeds have to vary."""
+    """Tell whether to pass it. A default, as in `lambda graph, k=3`, stands unless it is a seed."""
     default = parameter.default
     automatic = isinstance(default, str) and default == "auto"
     return parameter.name == "seed" or default is parameter.empty or default is None or automatic
@@ -114,7 +114,7 @@ def _is_open(parameter: inspect.Parameter) -> bool:
 def _call(function: Callable[..., Any], wanted: list[str], problem: Problem, seed: int) -> Timed:
     weights = problem.network.graph_weights
     offered = {
-        "k": problem.k,
+        "k": problem.setting.k,
         "seed": seed,
         "weights": None if weights is None else weights.tolist(),
         "resolution": problem.resolution,
@@ -127,5 +127,5 @@ def _call(function: Callable[..., Any], wanted: list[str], problem: Problem, see
     return run_on_igraph(problem.network, seed, work)
 
 
-def _finished(labels: Membership, problem: Problem, seed: int) -> Timed:
+def _given(labels: Membership, problem: Problem, seed: int) -> Timed:
     return Timed(labels, math.nan)

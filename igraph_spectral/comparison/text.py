@@ -1,20 +1,11 @@
 """A comparison in words and rounded numbers, the same in a terminal, a notebook and a report."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-_HEADINGS = {"modularity_spread": "spread", "sbm_log_likelihood": "sbm_loglik"}
-_FORMATS = {
-    "clusters": ",.10g",
-    "unassigned": ",.10g",
-    "modularity": "z.4f",
-    "modularity_spread": ".4f",
-    "sbm_log_likelihood": "z,.0f",
-    "seconds": ".4f",
-}
+from .columns import COLUMNS
 
 
 def headline(settings: Mapping[str, Any]) -> str:
@@ -28,6 +19,8 @@ def headline(settings: Mapping[str, Any]) -> str:
         parts.append(f"resolution {settings['resolution']:g}")
     if 0 < settings["labelled_vertices"] < settings["vertices"]:
         parts.append(f"truth known for {settings['labelled_vertices']:,}")
+    if settings["vertices_in_fragments"]:
+        parts.append(f"{settings['vertices_in_fragments']:,} in fragments, set aside in every row")
     seeds = len(settings["seeds"])
     return "; ".join([*parts, f"medians over {seeds} seeds" if seeds > 1 else "one seed"])
 
@@ -35,10 +28,18 @@ def headline(settings: Mapping[str, Any]) -> str:
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
     """Return the table's numbers as text, under short headings."""
     columns = {
-        _HEADINGS.get(name, name): [_format(name, value) for value in table[name]]
-        for name in table.columns.drop("error")
+        COLUMNS[name].heading: table[name].map(COLUMNS[name].text) for name in _numbers(table)
     }
-    return pd.DataFrame(columns, index=table.index.rename(None))
+    return pd.DataFrame(columns).rename_axis(None)
+
+
+def best_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """Mark the best cells of `rounded(table)`, except in columns where all rows tie."""
+    columns = {}
+    for name in _numbers(table):
+        is_best = COLUMNS[name].is_best(table[name])
+        columns[COLUMNS[name].heading] = is_best & (is_best.sum() < table[name].count())
+    return pd.DataFrame(columns).rename_axis(None)
 
 
 def failures(table: pd.DataFrame) -> list[str]:
@@ -46,5 +47,5 @@ def failures(table: pd.DataFrame) -> list[str]:
     return [f"{name}: {error}" for name, error in table["error"].items() if error]
 
 
-def _format(column: str, value: float) -> str:
-    return "-" if math.isnan(value) else format(value, _FORMATS.get(column, "z.3f"))
+def _numbers(table: pd.DataFrame) -> pd.Index:
+    return table.columns.drop("error")

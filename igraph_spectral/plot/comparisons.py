@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..partition import Partition
+from ..runtime.arrays import Offsets
 from .canvas import BLUE, GREY, Panels, Size, literal, open_panels, plain_log_ticks
 
 if TYPE_CHECKING:
@@ -85,12 +86,16 @@ def draw_agreement(agreement: pd.DataFrame, ax: Panels) -> "Figure":
     return figure
 
 
-def draw_sizes(partitions: Mapping[str, Partition], ax: Panels) -> "Figure":
-    """Draw each partition's cluster sizes by rank."""
+def draw_sizes(
+    partitions: Mapping[str, Partition], ax: Panels, fragments: Offsets | None = None
+) -> "Figure":
+    """Draw each partition's cluster sizes by rank, without the vertices in `fragments`."""
     figure, (panel,) = open_panels(ax, SIZES_SIZE)
     lines = []
     for partition, marker in zip(partitions.values(), cycle("os^vD<>"), strict=False):
-        sizes = np.bincount(partition.labels)[: partition.k]
+        labels = partition.labels if fragments is None else np.delete(partition.labels, fragments)
+        counts = np.bincount(labels)[: partition.k]
+        sizes = np.sort(counts[counts > 0])[::-1]
         ranks = np.arange(1, sizes.size + 1)
         lines += panel.loglog(ranks, sizes, marker=marker, markersize=4, fillstyle="none", lw=1)
     panel.set(xlabel="cluster, by falling size", ylabel="vertices")

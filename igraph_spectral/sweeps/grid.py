@@ -1,6 +1,7 @@
 """The cells of a sweep, and the tasks that fill them."""
 
 import pickle
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -11,7 +12,7 @@ import igraph as ig
 import scipy.sparse as sp
 
 from ..comparison.methods import ComparedMethod
-from ..comparison.problem import Problem
+from ..comparison.problem import KSetting, Problem
 from ..comparison.runs import run_method
 from ..comparison.selection import check_given_partitions
 from ..graphs.network import GraphLike, Network
@@ -26,7 +27,7 @@ class Cell(NamedTuple):
     """One row of a sweep. `key` digests everything that decides its result."""
 
     graph: str
-    k: int
+    k: int | None
     method: str
     seed: int
     key: str
@@ -57,7 +58,7 @@ class Task:
     """One run. It fills one cell, or the cells of every k for a method that chooses its own."""
 
     shared: SharedProblem
-    setup_seconds: float
+    setting: KSetting
     method: ComparedMethod
     cells: list[Cell]
 
@@ -65,7 +66,7 @@ class Task:
 def run_task(task: Task) -> list[dict[str, Any]]:
     """Return the rows of the task's cells."""
     first = task.cells[0]
-    problem = replace(task.shared.problem, k=first.k, setup_seconds=task.setup_seconds)
+    problem = replace(task.shared.problem, setting=task.setting)
     row = run_method(problem, first.method, task.method, first.seed).row
     settings = {"resolution": problem.resolution, "threads": problem.threads}
     return [row | settings | cell._asdict() for cell in task.cells]
@@ -80,15 +81,31 @@ def plan_tasks(
 ) -> Iterator[Task]:
     """Yield the tasks of one graph."""
     check_given_partitions(problem, methods)
-    problems = [problem.with_k(k, seeds[0]) for k in ks]
-    setup_seconds = {each.k: each.setup_seconds for each in problems if each.k is not None}
+    estimate_first = sorted(ks, key=lambda k: k is not None)  # A k that is given replaces it.
+    settings = {
+        setting.k: setting
+        for setting in (problem.with_k(k, seeds[0]).setting for k in estimate_first)
+    }
     shared, content = SharedProblem(problem), problem_digest(problem)
     for label, method in methods.items():
         identity = (name, content, label, method_digest(problem.network, method.source))
-        groups = [[k] for k in setup_seconds] if method.uses_k else [list(setup_seconds)]
-        for group, seed in product(groups, seeds):
-            cells = [Cell(name, k, label, seed, digest(*identity, k, seed)) for k in group]
-            yield Task(shared, setup_seconds[group[0]], method, cells)
+        for group, seed in product(_served_by_one_run(method, settings.values()), seeds):
+            cells = [
+                Cell(name, each.k, label, seed, digest(*identity, each.k, seed)) for each in group
+            ]
+            yield Task(shared, group[0], method, cells)
+
+
+def _served_by_one_run(
+    method: ComparedMethod, settings: Iterable[KSetting]
+) -> list[list[KSetting]]:
+    """Group the values of k. A method that ignores k has one row for each set of fragments."""
+    groups = defaultdict(list)
+    for setting in settings:
+        groups[setting.fragments.tobytes() if method.k_use == "unused" else setting.k].append(
+            setting
+        )
+    return list(groups.values())
 
 
 def name_graphs(graphs: Graphs) -> dict[str, GraphLike]:

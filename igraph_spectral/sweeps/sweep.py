@@ -78,7 +78,7 @@ def sweep(
     (8, [2.0, 2.0, 3.0, 3.0])
     """
     named, k_list = name_graphs(graphs), select_ks(ks)
-    selected, seed_list = select_methods(methods), select_seeds(seeds, seed)
+    selected, seed_list = select_methods(methods, any(k_list)), select_seeds(seeds, seed)
     truths, workers = _truths(truth, list(named)), _count_workers(n_jobs)
     threads = max(thread_count(None) // workers, 1) if threads is None else thread_count(threads)
     tasks: list[Task] = []

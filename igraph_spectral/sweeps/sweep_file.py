@@ -7,13 +7,13 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..comparison.runs import measures
+from ..comparison.columns import run_columns
 from ..runtime.files import check_destination
 from ..runtime.spreadsheets import inert
 from .fingerprint import KEY_LENGTH
 
 FORMAT = "1"
-_NUMBERS = measures(with_truth=True)
+_NUMBERS = run_columns(with_truth=True)
 _COLUMNS = (
     *("format", "graph", "k", "method", "seed"),
     *_NUMBERS,

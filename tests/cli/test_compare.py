@@ -9,6 +9,7 @@ DEFAULT_METHODS = [
     "spectral+refine-any-k",
     "leiden",
     "igraph-leiden",
+    "igraph-leiden-k",
     "louvain",
 ]
 TRIANGLES = "a,b,2\nb,c,2\nc,a,2\nx,y,2\ny,z,2\nz,x,2\nc,x,1\n"
@@ -18,7 +19,8 @@ def table_of(text):
     """The first printed table, as {method: {column: cell}}."""
     lines = [line.split() for line in text.split("\n\n")[0].splitlines()]
     top = next(number for number, cells in enumerate(lines) if cells[0] == "clusters")
-    return {name: dict(zip(lines[top], cells, strict=True)) for name, *cells in lines[top + 1 :]}
+    rows = [[cell.rstrip("*") for cell in cells] for cells in lines[top + 1 :]]
+    return {name: dict(zip(lines[top], cells, strict=True)) for name, *cells in rows}
 
 
 def test_compare_with_chosen_methods_and_a_report(run):
@@ -42,5 +44,5 @@ def test_compare_without_a_file_runs_two_examples(run):
 def test_compare_on_political_blogs(run):
     status, out, _ = run("compare -k 2", data_path("graphs", "polblogs", "edges.csv.gz"))
     assert (status, list(table_of(out))) == (0, DEFAULT_METHODS)
-    assert re.match("1,224 vertices, 19,090 edges; k = 2", out)
+    assert re.search("^1,224 vertices, 19,090 edges; k = 2", out, re.MULTILINE)
     assert all(float(row["modularity"]) > 0.42 for row in table_of(out).values())

@@ -15,7 +15,7 @@ from igraph_spectral.comparison.seeding import seeded_igraph
 from tests import strategies
 
 LEIDENS = ["leiden", "leiden-stable", "igraph-leiden", "igraph-leiden-stable"]
-BASELINES = [*LEIDENS, "louvain", "fastgreedy", "leading-eigenvector"]
+BASELINES = [*LEIDENS, "louvain", "fastgreedy", "leading-eigenvector", "infomap", "igraph-leiden-k"]
 
 
 def best_modularity(graph, methods, **options):
@@ -47,6 +47,25 @@ def test_leiden_and_louvain_reach_the_best_known_modularity_of_karate(karate):
     np.testing.assert_allclose(best_modularity(karate, [*LEIDENS, "louvain"]), 0.41979, atol=1e-5)
 
 
+@pytest.mark.parametrize("isolates", [0, 30])
+def test_leiden_told_k_finds_cliques_below_the_resolution_limit(isolates):
+    ring = [(5 * clique, (5 * clique + 6) % 200) for clique in range(40)]
+    graph, cliques = ig.Graph.Full(5) * 40 + ring + isolates, np.arange(200 + isolates) // 5
+    methods = ["igraph-leiden", "igraph-leiden-k"]
+    table = igs.compare(graph, 40, methods=methods, truth=cliques).table
+    assert table.loc["igraph-leiden", "clusters"] < 30
+    assert table.loc["igraph-leiden-k", ["clusters", "ari"]].tolist() == [40, 1]
+
+
+def test_infomap_is_igraphs_with_the_weights(karate):
+    karate.es["weight"] = [1 + 9 * (edge % 3 == 0) for edge in range(78)]
+    with seeded_igraph(3):
+        expected, unweighted = karate.community_infomap("weight"), karate.community_infomap()
+    found = igs.compare(karate, methods="infomap", seeds=[3]).partitions["infomap"]
+    assert ig.compare_communities(found, expected) == pytest.approx(0)
+    assert ig.compare_communities(found, unweighted) > 0.1
+
+
 def test_louvain_sums_both_directions():
     # Only the sum of the two directions makes the pairs 1-2 and 3-0 the heavy ones.
     graph = ig.Graph([(0, 1), (2, 3), (1, 2), (2, 1), (3, 0), (0, 3)], directed=True)
@@ -57,8 +76,8 @@ def test_louvain_sums_both_directions():
 @pytest.mark.filterwarnings("ignore:ARPACK solver failed")
 @given(strategies.graphs())
 def test_baselines_take_awkward_graphs(graph):
-    table = igs.compare(graph, methods=BASELINES, seeds=1).table
-    assert table["error"].drop("leading-eigenvector").tolist() == [""] * 6
+    table = igs.compare(graph, 1, methods=BASELINES, seeds=1).table
+    assert table["error"].drop("leading-eigenvector").tolist() == [""] * 8
     assert (table.loc[LEIDENS, "modularity"] >= -0.1).all()
 
 

@@ -23,6 +23,7 @@ DEFAULTS = [
     "spectral+refine-any-k",
     "leiden",
     "igraph-leiden",
+    "igraph-leiden-k",
     "louvain",
 ]
 HALVES = [0] * 17 + [1] * 17
@@ -111,6 +112,7 @@ def test_the_graph_is_exported_once_and_k_estimated_once(monkeypatch):
     assert (len(exports), len(estimates), len(solves)) == (1, 1, 2)
     assert comparison.k == comparison.table.loc["spectral", "clusters"] == 3
     assert "k = 3 (estimated)" in str(comparison)
+    assert "igraph-leiden-k" not in comparison.table.index
     assert igs.compare(graph, methods="louvain").k is None
 
 
@@ -156,6 +158,7 @@ def test_baselines_give_the_same_partitions_in_a_worker(directed, monkeypatch):
     graph.es["weight"] = [edge % 4 for edge in range(graph.ecount())]
     graph["unpicklable"] = threading.Lock()
     methods = ["leiden", "igraph-leiden", "louvain", "fastgreedy", "leading-eigenvector"]
+    methods += ["infomap", "igraph-leiden-k"]
     here = igs.compare(graph, 5, methods=methods, seeds=2).runs
     monkeypatch.setattr(isolation, "_MOST_EDGES_IN_PROCESS", 0)
     apart = igs.compare(graph, 5, methods=methods, seeds=2).runs
@@ -244,7 +247,8 @@ def test_global_generators_are_left_alone(karate):
 def test_a_comparison_prints_as_one_table_and_pickles(karate):
     comparison = igs.compare(karate, 2, truth=HALVES)
     lines = str(comparison).splitlines()
-    assert lines[0] == "34 vertices, 78 edges; k = 2; medians over 5 seeds"
-    assert [line.split()[0] for line in lines[2:]] == DEFAULTS
-    assert lines[5].split()[:4] == ["leiden", "4", "0", "0.4198"]
+    headline, _, *rows = lines[len(comparison.verdict.splitlines()) :]
+    assert headline.startswith("34 vertices, 78 edges; k = 2; medians over 5 seeds")
+    assert [row.split()[0] for row in rows] == DEFAULTS
+    assert rows[DEFAULTS.index("leiden")].split()[:4] == ["leiden", "4", "0", "0.4198*"]
     assert str(pickle.loads(pickle.dumps(comparison))) == str(comparison)

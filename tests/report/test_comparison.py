@@ -45,6 +45,16 @@ def test_the_report_is_one_page_with_table_pictures_and_settings(comparison, tmp
     assert pyplot.get_fignums() == figures
 
 
+def test_the_report_opens_with_the_verdict_and_marks_the_best(comparison, tmp_path):
+    comparison.to_html(tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    opening = "".join(Page(html[html.index("</h1>") : html.index("<table>")]).texts)
+    assert opening.strip().startswith(comparison.verdict)
+    assert f"{MARKUP} leads with 0.4198" in opening
+    assert '<td class="best">0.4198</td>' in html
+    assert f"<td>{comparison.table.loc['ours', 'modularity']:.4f}</td>" in html
+
+
 def test_users_text_stays_text(comparison, tmp_path):
     comparison.to_html(tmp_path / "report.html", title=MARKUP)
     for html in ((tmp_path / "report.html").read_text(encoding="utf-8"), comparison._repr_html_()):
@@ -61,7 +71,7 @@ def test_a_report_of_nothing_but_failures_says_why(karate, tmp_path):
 def test_a_failure_while_writing_keeps_the_old_report(comparison, tmp_path, monkeypatch):
     path = tmp_path / "report.html"
     path.write_text("old")
-    monkeypatch.setattr(charts, "draw_sizes", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(charts, "draw_sizes", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         comparison.to_html(path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,18 @@
+"""The vertices that a comparison sets aside in every row."""
+
+import warnings
+
+import numpy as np
+
+from ..communities.finding import find_communities
+from ..graphs.network import Network
+from ..linalg.components import find_components
+from ..runtime.arrays import Offsets
+
+
+def find_fragments(network: Network, k: int | None, threads: int) -> Offsets:
+    """Return the isolates, and the components to which this library gives none of k clusters."""
+    if find_components(network.symmetric).sizes.size == 1:
+        return np.empty(0, np.int64)
+    with warnings.catch_warnings(action="ignore"):  # They are about a partition that nobody sees.
+        return find_communities(network, k, threads=threads, progress=False).unassigned
