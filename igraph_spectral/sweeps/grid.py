@@ -49,7 +49,7 @@ class SharedProblem:
 
 @lru_cache(maxsize=1)
 def _unpickle(pickled: bytes) -> SharedProblem:
-    """Rebuilding an igraph graph can cost more than clustering it, so a worker keeps its last."""
+    """Keep the last problem in each worker: rebuilding a graph can cost more than a run on it."""
     return SharedProblem(pickle.loads(pickled))
 
 

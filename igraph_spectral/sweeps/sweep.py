@@ -20,9 +20,7 @@ from ..graphs.weights import Weights
 from ..runtime.progress import Progress
 from ..runtime.run import thread_count
 from .grid import Graphs, Ks, Task, name_graphs, plan_tasks, run_task, select_ks
-from .sweep_file import SweepFile
-
-Rows = dict[str, dict[str, Any]]  # by key
+from .sweep_file import Row, SweepFile
 
 
 def sweep(
@@ -56,7 +54,8 @@ def sweep(
         As for `compare`.
     output : path, optional
         A CSV file, to which each row is appended as it finishes. Runs that it already holds
-        are not repeated. Rows of other graphs, settings or library versions stay, unused.
+        are not repeated, unless they failed. Rows of other graphs, settings or library versions
+        stay, unused.
     n_jobs : int or None, default -1
         The number of workers, as in joblib: -1 is all, and 1 runs in this process.
     truth : str or dict, optional
@@ -88,7 +87,8 @@ def sweep(
             tasks += plan_tasks(name, problem, k_list, selected, seed_list)
 
     with closing(Progress(progress, len(tasks))) as bar:
-        rows = _fill(tasks, None if output is None else SweepFile(output), n_jobs, bar)
+        file = None if output is None else SweepFile(output, software_versions())
+        rows = _fill_cells(tasks, file, n_jobs, bar)
     cells = [cell for task in tasks for cell in task.cells]
     position = {name: index for index, name in enumerate(named)}
     cells.sort(key=lambda cell: (position[cell.graph], cell.k))
@@ -96,15 +96,13 @@ def sweep(
     return as_table(ordered, ["graph", "k", "method", "seed"], truth is not None)
 
 
-def _fill(tasks: list[Task], file: SweepFile | None, n_jobs: int | None, bar: Progress) -> Rows:
-    """Take from the file what it has, run the rest, and save each run as it comes in."""
-    software = software_versions()
-    rows: Rows = {}
+def _fill_cells(
+    tasks: list[Task], file: SweepFile | None, n_jobs: int | None, bar: Progress
+) -> dict[str, Row]:
+    """Return each cell's row by its key: from the file, or else run and saved as it comes in."""
+    rows = file.resume({cell.key for task in tasks for cell in task.cells}) if file else {}
     pending = []
     for task in tasks:
-        for cell in task.cells:
-            if file and (saved := file.find(cell.key, software)):
-                rows[cell.key] = saved
         if missing := [cell for cell in task.cells if cell.key not in rows]:
             pending.append(replace(task, cells=missing))
         else:
@@ -113,7 +111,7 @@ def _fill(tasks: list[Task], file: SweepFile | None, n_jobs: int | None, bar: Pr
     with map_on_workers(run_task, pending, n_jobs if pending else 1) as results:
         for finished in results:
             if file:
-                file.add(row | {"software": software} for row in finished)
+                file.add(finished)
             rows |= {row["key"]: row for row in finished}
             bar.step(finished[0]["graph"])
     return rows

@@ -4,13 +4,16 @@ import csv
 import io
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from ..comparison.columns import run_columns
-from ..runtime.files import check_destination
+from ..runtime.files import check_destination, replacing
 from ..runtime.spreadsheets import inert
 from .fingerprint import KEY_LENGTH
+from .locking import locked
+
+Row = dict[str, Any]
 
 FORMAT = "1"
 _NUMBERS = run_columns(with_truth=True)
@@ -19,62 +22,69 @@ _COLUMNS = (
     *_NUMBERS,
     *("error", "resolution", "threads", "software", "key"),
 )
-_HEADER = ",".join(_COLUMNS).encode() + b"\n"
+_HEADER = ",".join(_COLUMNS).encode()
 _REMEDY = "choose another output, or move that file away"
 
 
 class SweepFile:
-    """The runs saved in a file, by key and software. Rows are added, and never changed."""
+    """The file that keeps the runs of one version of the software, beside any others."""
 
-    def __init__(self, output: str | os.PathLike[str]) -> None:
+    def __init__(self, output: str | os.PathLike[str], software: str) -> None:
         if not isinstance(output, str | os.PathLike):
             raise TypeError(f"output must be a path, got {output!r}")
-        self._path = check_destination(output)
-        self._saved = {(row["key"], row["software"]): row for row in self._recover()}
+        self._path, self._software = check_destination(output), software
 
-    def find(self, key: str, software: str) -> dict[str, Any] | None:
-        """Return the numbers and the error of a saved run, if there is one."""
-        return self._saved.get((key, software))
+    def resume(self, keys: Collection[str]) -> dict[str, Row]:
+        """Return the finished runs among these keys, and make the file ready for the rest.
+
+        That removes their failed attempts, and a last line that a kill cut short. A file that
+        cannot be read in full is refused, and left as it is.
+        """
+        with locked(self._path):
+            content = self._path.read_bytes()
+            header, saved = self._read(content)
+            lines, finished = [header], {}
+            for line, row in saved:
+                if row["key"] in keys and row["software"] == self._software:
+                    if row["error"]:
+                        continue
+                    finished[row["key"]] = row
+                lines.append(line)
+            if (mended := b"\n".join([*lines, b""])) != content:
+                with replacing(self._path) as draft:
+                    draft.write_bytes(mended)
+        return finished
 
     def add(self, rows: Iterable[Mapping[str, Any]]) -> None:
         """Save rows, and return once they are on the disk."""
-        text = io.StringIO()
-        cells = ([_cell({**row, "format": FORMAT}.get(name)) for name in _COLUMNS] for row in rows)
-        csv.writer(text, lineterminator="\n").writerows(cells)
-        self._append(text.getvalue().encode(errors="backslashreplace"))
-
-    def _append(self, data: bytes) -> None:
-        with self._path.open("ab") as file:
-            file.write(data)
+        stamp = {"format": FORMAT, "software": self._software}
+        lines = [_join(_field({**row, **stamp}.get(name)) for name in _COLUMNS) for row in rows]
+        with locked(self._path), self._path.open("ab") as file:
+            file.write(b"\n".join([*lines, b""]))
             file.flush()
             os.fsync(file.fileno())
 
-    def _recover(self) -> list[dict[str, Any]]:
-        """Read the rows, and only then take away what a kill in mid-line has left."""
-        content = self._path.read_bytes() if self._path.exists() else b""
+    def _read(self, content: bytes) -> tuple[bytes, list[tuple[bytes, Row]]]:
+        """Return the header, and each whole line with its row."""
         if _HEADER.startswith(content):
-            self._append(_HEADER[len(content) :])
-            return []
+            return _HEADER, []
         header, *lines = content.split(b"\n")
-        if _cells(header) != list(_COLUMNS):
+        if _split(header) != list(_COLUMNS):
             raise ValueError(
                 f"output={str(self._path)!r} exists, and is not a sweep's file of format {FORMAT}; "
                 f"{_REMEDY}"
             )
-        torn = lines.pop() if lines and not _is_whole(_cells(lines[-1])) else b""
-        rows = [self._parse(line, number) for number, line in enumerate(lines, 2) if line.strip()]
-        if torn:
-            os.truncate(self._path, len(content) - len(torn))
-        elif not content.endswith(b"\n"):
-            self._append(b"\n")
-        return rows
+        if lines and not _is_whole(_split(lines[-1])):
+            lines.pop()
+        numbered = enumerate(lines, 2)
+        return header, [(line, self._parse(line, at)) for at, line in numbered if line.strip()]
 
-    def _parse(self, line: bytes, number: int) -> dict[str, Any]:
-        cells = _cells(line)
+    def _parse(self, line: bytes, number: int) -> Row:
+        fields = _split(line)
         try:
-            if not _is_whole(cells) or cells[0] != FORMAT:
+            if not _is_whole(fields) or fields[0] != FORMAT:
                 raise ValueError(f"it is not a whole row of format {FORMAT}")
-            row: dict[str, Any] = dict(zip(_COLUMNS, cells, strict=True))
+            row: Row = dict(zip(_COLUMNS, fields, strict=True))
             return row | {name: float(row[name] or "nan") for name in _NUMBERS}
         except ValueError as error:
             raise ValueError(
@@ -83,19 +93,26 @@ class SweepFile:
             ) from None
 
 
-def _cells(line: bytes) -> list[str]:
+def _split(line: bytes) -> list[str]:
+    """Return a line's fields. Bytes that are not UTF-8 survive a round trip through `_join`."""
     try:
-        return next(csv.reader([line.decode("utf-8-sig", errors="replace").rstrip("\r")]), [])
+        return next(csv.reader([line.decode("utf-8-sig", "surrogateescape").rstrip("\r")]), [])
     except csv.Error:
         return []
 
 
-def _is_whole(cells: list[str]) -> bool:
-    return len(cells) == len(_COLUMNS) and len(cells[-1]) == KEY_LENGTH
+def _join(fields: Iterable[object]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(fields)
+    return text.getvalue().encode(errors="surrogateescape")
 
 
-def _cell(value: object) -> object:
-    """Keep text to one line, and keep a spreadsheet from taking it for a formula."""
+def _is_whole(fields: list[str]) -> bool:
+    return len(fields) == len(_COLUMNS) and len(fields[-1]) == KEY_LENGTH
+
+
+def _field(value: object) -> object:
+    """Keep text to one line of valid UTF-8, which a spreadsheet will not take for a formula."""
     if isinstance(value, str):
-        return inert(" ".join(value.split()))
+        return inert(" ".join(value.split())).encode(errors="backslashreplace").decode()
     return "" if isinstance(value, float) and math.isnan(value) else value

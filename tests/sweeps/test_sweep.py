@@ -3,7 +3,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -149,11 +151,46 @@ def test_a_file_cut_at_any_byte_resumes(small, output):
 
 
 def test_a_finished_sweep_is_read_back_exactly_and_a_wider_one_adds_only_the_rest(small, output):
-    methods = ["spectral", "louvain", {"broken": lambda graph: 1 / 0}]
+    methods = ["spectral", "louvain", {"mine": modulo(3)}]
     first, saved = small(methods=methods), output.read_bytes()
     pd.testing.assert_frame_equal(small(methods=methods), first, check_exact=True)
     assert output.read_bytes() == saved
     assert len(small(methods=methods, ks=[2, 3], seeds=3)) == len(pd.read_csv(output)) == 18
+
+
+def test_a_failed_run_is_tried_again_and_keeps_one_line(small, output, monkeypatch):
+    def needs_a_licence(graph, seed):
+        if seed:
+            os.environ["LICENCE"]
+        return [0] * graph.vcount()
+
+    small(methods={"other": lambda graph: 1 / 0})
+    for _ in range(2):
+        first = small(methods=needs_a_licence)
+        assert first["error"].tolist() == ["", "KeyError: 'LICENCE'"]
+    monkeypatch.setenv("LICENCE", "granted")
+    resumed = small(methods=needs_a_licence)
+    assert resumed["error"].tolist() == ["", ""]
+    assert resumed["seconds"][0] == first["seconds"][0]
+    assert pd.read_csv(output)["error"].notna().tolist() == [True, True, False, False]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs advisory locks")
+def test_sweeps_that_share_a_file_lose_no_rows(small, output):
+    finished = threading.Event()
+
+    def keep_rewriting():
+        while not finished.is_set():
+            small(methods=lambda graph: 1 / 0, seeds=1)
+
+    with ThreadPoolExecutor(1) as pool:
+        rewriting = pool.submit(keep_rewriting)
+        try:
+            small(seeds=60)
+        finally:
+            finished.set()
+        rewriting.result()
+    assert pd.read_csv(output).query("method == 'louvain'")["seed"].tolist() == list(range(60))
 
 
 def modulo(divisor):
