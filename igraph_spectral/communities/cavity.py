@@ -9,6 +9,7 @@ from ..linalg.quotient import Index
 from ..linalg.simd import prefetch
 from ..runtime.arrays import Floats, Indices, Mask, Offsets, Reals
 from ..runtime.compilation import inline, uncounted_kernel
+from .edge_counts import Counted
 
 LISTED = 4  # Clusters in a message. Fewer lose accuracy on noisy graphs; more cost memory.
 MESSAGE_ENTRY = np.dtype([("cluster", np.int32), ("probability", np.float32)])
@@ -41,14 +42,6 @@ class Model(NamedTuple):
     largest: Indices  # These are weighed for every vertex, so that a small k is exact.
 
 
-class Counted(NamedTuple):
-    """A symmetric matrix whose weights are read as numbers of edges."""
-
-    matrix: Csr
-    unit: Floats  # The weight that counts as one edge, at each vertex.
-    degree: Floats  # In those units, without loops.
-
-
 class Scratch(NamedTuple):
     """One vertex's candidate clusters, and sums by cluster that are zero for all others."""
 
@@ -75,33 +68,10 @@ def find_mirrors(matrix: Csr, cursor: Offsets, mirrors: Offsets) -> None:
 
 
 @uncounted_kernel
-def send_labels(
-    graph: Counted, labels: Indices, first: int, stop: int, messages: np.ndarray, sums: Floats
-) -> None:
-    """Give each vertex its neighbours' labels as certain, and measure its edges.
-
-    A vertex counts as having (Σw)² / Σw² edges, whose mean varies as much as its weighted one.
-    """
-    indptr, indices, weights = graph.matrix
-    for vertex in range(first, stop):
-        own, heaviest = labels[vertex], 0.0
-        for entry in range(indptr[vertex], indptr[vertex + 1]):
-            heaviest = max(heaviest, weights[entry] * (indices[entry] != vertex))
-        total = squares = inside = 0.0
-        for entry in range(indptr[vertex], indptr[vertex + 1]):
-            cluster = labels[np.uint32(indices[entry])]
-            _say_certain(messages, entry, cluster)
-            if indices[entry] != vertex:
-                weight = weights[entry] / heaviest
-                total += weight
-                squares += weight * weight
-                inside += weight * (cluster == own)
-        sums[own, 0] += 1
-        if total:
-            graph.unit[vertex] = heaviest * (squares / total)
-            graph.degree[vertex] = total * total / squares
-            sums[own, 1] += graph.degree[vertex]
-            sums[own, 2] += inside * total / squares
+def send_labels(senders: Indices, labels: Indices, messages: np.ndarray) -> None:
+    """Fill each entry's message with the label of its column, as certain."""
+    for entry in range(senders.size):
+        _say_certain(messages, entry, labels[np.uint32(senders[entry])])
 
 
 @inline
@@ -155,6 +125,7 @@ def _enlist(scratch: Scratch, cluster: Index, candidates: int) -> int:
 def update_vertices(
     graph: Counted,
     labels: Indices,
+    anchored: Mask,
     model: Model,
     first: int,
     stop: int,
@@ -164,7 +135,11 @@ def update_vertices(
     beliefs: Beliefs,
     sums: Floats,
 ) -> None:
-    """Update a run of vertices, and add their beliefs to `sums`. Empty `slots` mean own rows."""
+    """Update a run of vertices, and add their beliefs to `sums`.
+
+    A row's messages lie at its `slots`, or in the row itself if those are empty. An anchored
+    vertex keeps its beliefs, and tells its neighbours that it is certain.
+    """
     for vertex in range(np.uint32(first), np.uint32(stop)):
         candidates = _enlist(scratch, np.uint32(labels[vertex]), 0)
         for place in range(model.largest.size):
@@ -172,11 +147,18 @@ def update_vertices(
         candidates, inside_any, strongest = _listen(
             graph, vertex, model, slots, messages, scratch, candidates
         )
-        degree = graph.degree[vertex]
-        rest = _normalize(model, degree, scratch, candidates)
-        _shortlist(scratch, candidates, beliefs, vertex)
-        # Sure enough that no one message has made it so, and no neighbour would mind the doubt.
-        if (1 - beliefs.probabilities[vertex, 0]) * np.exp(2 * strongest) < _NEGLIGIBLE:
+        degree, rest, is_certain = graph.degree[vertex], 0.0, anchored[vertex]
+        if is_certain:
+            for place in range(candidates):
+                scratch.odds[scratch.clusters[place]] = place == 0
+        else:
+            rest = _normalize(model, degree, scratch, candidates)
+            _shortlist(scratch, candidates, beliefs, vertex)
+            # No one message has made it so sure, and no neighbour would mind the doubt.
+            is_certain = (1 - beliefs.probabilities[vertex, 0]) * np.exp(
+                2 * strongest
+            ) < _NEGLIGIBLE
+        if is_certain:
             for entry in _entries(graph.matrix, vertex):
                 _say_certain(messages, _slot(slots, entry), labels[vertex])
         else:
@@ -187,10 +169,12 @@ def update_vertices(
             sums[cluster, 0] += probability
             sums[cluster, 1] += probability * degree
             sums[cluster, 2] += probability * (scratch.inside[cluster] + inside_any)
+            sums[cluster, 3] += probability * graph.popularity[vertex]
             scratch.odds[cluster] = scratch.inside[cluster] = scratch.is_candidate[cluster] = 0
         sums[-1, 0] += rest
         sums[-1, 1] += rest * degree
         sums[-1, 2] += rest * inside_any
+        sums[-1, 3] += rest * graph.popularity[vertex]
 
 
 @inline

@@ -53,7 +53,8 @@ def membership_probabilities(
     membership : VertexClustering, sequence, dict, Series or str
         From any method. Unassigned vertices and their edges are left out.
     weights, threads, progress
-        As in `spectral_clustering`. A vertex counts as having (Σw)² / Σw² edges.
+        As in `spectral_clustering`. Weights count as they are or by their logarithms, whichever
+        tells the clusters apart better.
 
     Returns
     -------

@@ -13,6 +13,7 @@ from benchmarks.understanding import calibration_error, judged
 from igraph_spectral.communities import propagation
 from igraph_spectral.communities.cavity import Model
 from igraph_spectral.communities.probabilities import membership_probabilities
+from tests import datasets
 from tests.strategies import graphs
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -106,3 +107,17 @@ def test_rows_sum_to_one_or_to_zero_if_unassigned(graph, data):
     assert found.shape == (graph.vcount(), len(set(labels) - {None}))
     assert found.sum(axis=1) == pytest.approx([float(label is not None) for label in labels])
     assert found.data.min() >= 0
+
+
+def test_heavy_tailed_weights_do_not_drown_the_edges():
+    graph = igs.planted_partition(3000, 4, mean_degree=12, mixing=0.3)
+    graph.es["weight"] = np.random.default_rng(0).lognormal(0, 2, graph.ecount()).tolist()
+    found = membership_probabilities(graph, "block")
+    assert np.mean(found.argmax(axis=1) == graph.vs["block"]) > 0.85  # Undamped, 0.78.
+
+
+def test_a_cluster_around_a_hub_is_not_swallowed():
+    graph = datasets.raw_graph("us_airports")
+    partition = igs.refine(graph, range(graph.vcount()), keep_k=False)
+    believed = membership_probabilities(graph, partition).sum(axis=0)
+    assert (believed[:5] > 0.4 * np.array(partition.sizes()[:5])).all()
