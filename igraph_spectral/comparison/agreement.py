@@ -12,6 +12,7 @@ from ..graphs.network import Network
 from ..linalg.components import find_components
 from ..partition import Partition
 from ..runtime.arrays import Labels, Offsets
+from .information import adjusted_mutual_information
 
 
 class Truth(NamedTuple):
@@ -35,7 +36,10 @@ class Truth(NamedTuple):
         from sklearn.metrics import adjusted_rand_score
 
         found = _comparable_labels(partition)[self.vertices]
-        return {"ami": _ami(self.classes, found), "ari": adjusted_rand_score(self.classes, found)}
+        return {
+            "ami": adjusted_mutual_information(self.classes, found),
+            "ari": adjusted_rand_score(self.classes, found),
+        }
 
 
 def as_truth(network: Network, truth: Membership) -> Truth:
@@ -52,7 +56,7 @@ def pairwise_agreement(partitions: Mapping[str, Partition], fragments: Offsets) 
     labels = [np.delete(_comparable_labels(each), fragments) for each in partitions.values()]
     matrix = np.eye(len(partitions))
     for (i, first), (j, second) in combinations(enumerate(labels), 2):
-        matrix[i, j] = matrix[j, i] = _ami(first, second)
+        matrix[i, j] = matrix[j, i] = adjusted_mutual_information(first, second)
     names = pd.Index(list(partitions), name="method")
     return pd.DataFrame(matrix, index=names, columns=names.rename(None))
 
@@ -64,9 +68,3 @@ def _comparable_labels(partition: Partition) -> Labels:
         components = find_components(partition._network.symmetric)
         labels[unassigned] += components.spread(np.arange(components.sizes.size))[unassigned]
     return labels
-
-
-def _ami(first: Labels, second: Labels) -> float:
-    from sklearn.metrics import adjusted_mutual_info_score
-
-    return float(adjusted_mutual_info_score(first, second))
