@@ -5,6 +5,7 @@ perhaps weight) and `vertices.csv.gz` (name, label and perhaps coordinates).
 """
 
 import os
+import random
 from pathlib import Path
 
 import igraph as ig
@@ -65,6 +66,26 @@ def uneven_blocks(seed, mean_degree=14, mixing=0.45):
     targets = np.where(rng.random(sources.size) < mixing, anywhere, nearby)
     edges = np.c_[sources, targets].tolist()
     return ig.Graph(blocks.size, edges, vertex_attrs={"label": blocks.tolist()}).simplify()
+
+
+def block_graph(sizes, probabilities, seed):
+    """A stochastic block model, with its blocks in vs["label"]."""
+    random.seed(seed)
+    graph = ig.Graph.SBM(np.asarray(probabilities).tolist(), list(sizes))
+    graph.vs["label"] = np.repeat(np.arange(len(sizes)), sizes).tolist()
+    return graph
+
+
+def groups_of_blocks(groups, blocks, size, seed, degrees=(12, 3, 1)):
+    """Each vertex has so many neighbours in its block, in the rest of its group, and elsewhere."""
+    group = np.repeat(np.arange(groups), blocks)
+    others = size * np.array([1, blocks - 1, blocks * (groups - 1)])
+    inside, near, far = np.array(degrees) / others
+    probabilities = np.where(np.equal.outer(group, group), near, far)
+    np.fill_diagonal(probabilities, inside)
+    graph = block_graph([size] * group.size, probabilities, seed)
+    graph.vs["group"] = group[graph.vs["label"]].tolist()
+    return graph
 
 
 def simple_graph(name, seed=0):

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import eigsh
+from scipy.special import softmax
 from sklearn.cluster import KMeans, SpectralClustering
 from sklearn.preprocessing import normalize
 
@@ -45,6 +46,29 @@ def scikit_network(graph, k, seed=0):
 def igraph_leiden(graph, seed):
     random.seed(seed)
     return graph.community_leiden("modularity").membership
+
+
+def infomap(graph, seed):
+    random.seed(seed)
+    return graph.community_infomap(trials=1).membership
+
+
+def belief_propagation(graph, truth, rounds=25):
+    """The limit on equal planted blocks: full messages, the true rates, and the truth as start."""
+    first, second = np.array(graph.get_edgelist()).T
+    senders, receivers = np.r_[first, second], np.r_[second, first]
+    k, degree, arcs = truth.max() + 1, np.array(graph.degree(), np.float32), senders.size
+    within = np.mean(truth[senders] == truth[receivers], dtype=np.float32)
+    inside, between = within * int(k), (1 - within) * int(k) / int(k - 1)
+    collect = sp.csr_array((np.ones(arcs, np.float32), (receivers, np.arange(arcs))))
+    beliefs = np.eye(k, dtype=np.float32)[truth]
+    messages = beliefs[senders]
+    for _ in range(rounds):
+        pulls = np.log1p((inside / between - 1) * messages)
+        logs = collect @ pulls - np.outer(degree, degree @ beliefs) * (inside - between) / arcs
+        beliefs = (beliefs + softmax(logs, axis=1)) / 2
+        messages = (messages + softmax(logs[senders] - np.roll(pulls, arcs // 2, 0), axis=1)) / 2
+    return logs.argmax(axis=1)
 
 
 def expert_export(graph):

@@ -7,10 +7,17 @@ from .clustering.coclustering import co_cluster as co_cluster
 from .clustering.spectral import spectral_clustering as spectral_clustering
 from .clustering.tables import eigenvector_cuts as eigenvector_cuts
 from .clustering.tables import epsilon_scan as epsilon_scan
+from .communities.extending import align as align
+from .communities.extending import extend as extend
+from .communities.finding import estimate_k as estimate_k
 from .communities.finding import find_communities as find_communities
+from .communities.hierarchy import Hierarchy as Hierarchy
+from .communities.hierarchy import find_hierarchy as find_hierarchy
+from .communities.probabilities import membership_probabilities as membership_probabilities
+from .communities.stability import stability as stability
+from .communities.summaries import summarize as summarize
 from .comparison.compare import compare as compare
 from .comparison.result import Comparison as Comparison
-from .embedding.count import estimate_k as estimate_k
 from .embedding.embedding import Embedding as Embedding
 from .embedding.embedding import embed as embed
 from .estimator import SpectralCommunities as SpectralCommunities
@@ -24,6 +31,7 @@ from .graphs.planted import planted_partition as planted_partition
 from .graphs.points import epsilon_graph as epsilon_graph
 from .graphs.points import knn_graph as knn_graph
 from .io import read_graph as read_graph
+from .io import write_partition as write_partition
 from .linalg.eigensolver import ConvergenceWarning as ConvergenceWarning
 from .partition import Partition as Partition
 from .quality.indicator import ncut_indicator as ncut_indicator
@@ -32,6 +40,7 @@ from .quality.scores import balance as balance
 from .quality.scores import conductance as conductance
 from .quality.scores import cut as cut
 from .quality.scores import dcsbm_log_likelihood as dcsbm_log_likelihood
+from .quality.scores import description_length as description_length
 from .quality.scores import modularity as modularity
 from .quality.scores import normalized_cut as normalized_cut
 from .quality.scores import sbm_log_likelihood as sbm_log_likelihood

@@ -11,6 +11,7 @@ import numpy as np
 from .graphs.labels import UNASSIGNED, Clusters
 from .graphs.network import Network
 from .quality.totals import cluster_totals
+from .runtime.arguments import spelled
 from .runtime.arrays import Indices, Labels, Offsets
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ class Partition(ig.VertexClustering):
         The vectors that were clustered.
     history : list of float
         After refinement, the objective at the start and after each pass.
+    notes : list of str
+        What the defaults chose, such as k. The summary prints them.
 
     Examples
     --------
@@ -59,6 +62,7 @@ class Partition(ig.VertexClustering):
         resolution: float = 1.0,
         embedding: Any = None,
         history: Sequence[float] = (),
+        notes: Sequence[str] = (),
     ) -> None:
         # The base constructor is skipped: it would need the graph and a list of labels at once,
         # and the properties below supply both on first use.
@@ -72,6 +76,7 @@ class Partition(ig.VertexClustering):
         self.resolution = resolution
         self.embedding = embedding
         self.history = list(history)
+        self.notes = list(notes)
 
     # igraph's own would call our constructor with its arguments.
     FromAttribute = ig.VertexClustering.FromAttribute
@@ -130,7 +135,7 @@ class Partition(ig.VertexClustering):
         return (
             f"Partition of {self._network.n} vertices by {self.method}: {self.k} clusters "
             f"(sizes {shown}{more}){unassigned}, modularity {self.modularity:.4f}"
-        )
+        ) + "".join(f"; {note}" for note in self.notes)
 
     __str__ = __repr__
 
@@ -138,6 +143,16 @@ class Partition(ig.VertexClustering):
         """Return one line, followed by igraph's list of members if `verbosity` is above 0."""
         members = super().summary(verbosity, width).splitlines()[1:] if verbosity > 0 else []
         return "\n".join([repr(self), *members])
+
+
+def chosen_k_note(k: int) -> str:
+    """Say that the caller gave no k and, if the answer is one cluster, why and what to try."""
+    if k > 1:
+        return "k was estimated (chosen from the data)"
+    return (
+        "k was estimated: one cluster, because the graph shows no community structure beyond "
+        f"chance. Try its core or other weights or, to split it anyway, {spelled('k', 2)}"
+    )
 
 
 def _order_by_size(labels: Labels) -> Clusters:

@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import igraph_spectral as igs
 
@@ -15,20 +15,27 @@ from .running import add_run_options
 if TYPE_CHECKING:
     import igraph as ig
 
+_FIND_COMMUNITIES = "find-communities"
+
 
 def add_options(command: argparse.ArgumentParser) -> None:
     """Add the options that are this command's own."""
     add_file(command)
     add_run_options(command)
     add = command.add_argument
-    add("-o", "--output", metavar="OUT", help=".csv, .json or .graphml (default: CSV on stdout)")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help=".csv, .json, .parquet, .graphml or .gexf (default: CSV on stdout)",
+    )
+    add("--levels", action="store_true", help="also write every level of the hierarchy as a column")
     add(
         "--method",
-        default="regularized",
-        help="regularized (default), perturbed, symmetric, random_walk, adjacency, score, "
-        "score_plus, bethe_hessian, or find-communities to try several and keep the best",
+        help="find-communities (default), or a spectral method: regularized, perturbed, symmetric, "
+        "random_walk, adjacency, score, score_plus or bethe_hessian",
     )
-    add("--tau", type=_tau, default="auto", help="regularization: auto (default), mean or a number")
+    add("--tau", type=_tau, help="cluster spectrally, regularized by auto, mean or a number")
     add = command.add_argument_group("refinement (each option implies --refine)").add_argument
     add("--refine", action="store_true", help="improve the clusters by greedy moves")
     add("--objective", help="modularity (default), ncut, sbm or dcsbm")
@@ -39,12 +46,15 @@ def add_options(command: argparse.ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Write the clusters, and a summary on whichever stream they do not take."""
-    from .outputs import WRITERS, check_output, write_csv, write_partition
+    from ..io.writing import WRITERS, write_csv, write_partition
+    from .outputs import check_output
 
+    _check_method(options)
     if options.output is not None:
         check_output(options.output, WRITERS, (options.file, options.vertices))
     graph = load_graph(options)
-    partition = _refined(graph, _clustered(graph, options), options)
+    start, columns = _clustered(graph, options)
+    partition = _refined(graph, start, options)
     direction = "directed" if graph.is_directed() else "undirected"
     weighting = "weighted" if graph.is_weighted() else "unweighted"
     summary = f"{partition}; {graph.ecount():,} {direction} {weighting} edges"
@@ -55,25 +65,37 @@ def run(options: Namespace) -> None:
         inform(summary)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        write_csv(partition, sys.stdout)
+        write_csv(partition, sys.stdout, columns=columns)
     else:
-        write_partition(partition, options.output)
+        write_partition(partition, options.output, columns=columns)
         print(summary)
 
 
-def _clustered(graph: "ig.Graph", options: Namespace) -> "igs.Partition":
+def _clustered(graph: "ig.Graph", options: Namespace) -> tuple["igs.Partition", dict[str, Any]]:
+    """Return the partition, and the further columns to write."""
+    run = {"seed": options.seed, "threads": options.threads}
+    if options.levels:
+        hierarchy = igs.find_hierarchy(graph, **run)
+        return hierarchy.best, dict(hierarchy.to_frame().filter(regex="^level_"))
+    if (method := _method(options)) == _FIND_COMMUNITIES:
+        return igs.find_communities(graph, options.k, **run), {}
+    tau = "auto" if options.tau is None else options.tau
+    return igs.spectral_clustering(graph, options.k, method=method, tau=tau, **run), {}
+
+
+def _method(options: Namespace) -> str:
+    return options.method or (_FIND_COMMUNITIES if options.tau is None else "regularized")
+
+
+def _check_method(options: Namespace) -> None:
     from ..embedding.methods import METHODS
     from ..runtime.arguments import check_choice
 
-    run = {"seed": options.seed, "threads": options.threads}
-    check_choice("--method", options.method, (*METHODS, "find-communities"))
-    if options.method != "find-communities":
-        return igs.spectral_clustering(
-            graph, options.k, method=options.method, tau=options.tau, **run
-        )
-    if options.tau != "auto":
+    method = check_choice("--method", _method(options), (_FIND_COMMUNITIES, *METHODS))
+    if method == _FIND_COMMUNITIES and options.tau not in (None, "auto"):
         raise ValueError("--method find-communities chooses its own --tau; leave that out")
-    return igs.find_communities(graph, options.k, **run)
+    if options.levels and (options.k is not None or method != _FIND_COMMUNITIES):
+        raise ValueError("--levels finds its own clusters; leave out -k, --method and --tau")
 
 
 def _refined(graph: "ig.Graph", start: "igs.Partition", options: Namespace) -> "igs.Partition":
@@ -81,9 +103,11 @@ def _refined(graph: "ig.Graph", start: "igs.Partition", options: Namespace) -> "
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
     if not (options.refine or options.any_k or given):
         return start
-    return igs.refine(
+    refined = igs.refine(
         graph, start, keep_k=not options.any_k, seed=options.seed, threads=options.threads, **given
     )
+    refined.notes = [*start.notes, *refined.notes] if refined.k == start.k else refined.notes
+    return refined
 
 
 def _tau(text: str) -> float | str:

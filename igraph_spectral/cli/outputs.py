@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..io.writing import WRITERS, choose_writer, write_csv, write_partition
+from ..io.writing import WRITERS, choose_writer
 from ..runtime.files import check_destination
-
-__all__ = ["WRITERS", "check_output", "write_csv", "write_partition"]
 
 
 def check_output(path: str, suffixes: Iterable[str], inputs: Iterable[str | None]) -> None:

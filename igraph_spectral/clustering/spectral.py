@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from ..embedding.count import count_clusters
 from ..embedding.embedding import embed_network
 from ..embedding.regularization import Tau
 from ..graphs.labels import UNASSIGNED
-from ..graphs.network import GraphLike, as_network
+from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..partition import Partition
+from ..partition import Partition, chosen_k_note
 from ..runtime.arguments import check_choice, check_integer
-from ..runtime.run import start_run
+from ..runtime.run import Run, start_run
 from .assignment import ASSIGNMENTS
 from .core import split_off_core
 from .labelling import label_by_method, warn_if_grouped
@@ -81,7 +80,8 @@ def spectral_clustering(
     min_core = check_integer("min_core", min_core, 0)
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
-        k = network.check_k(count_clusters(network, run) if k is None else k)
+        estimated = k is None
+        k = network.check_k(_estimated_k(network, run) if k is None else k)
         core, clustered = split_off_core(network, min_core, k) if min_core else (None, network)
         embedding = embed_network(clustered, k, method, tau, scaling, run)
         labels = label_by_method(embedding, k, embedding.scaling, assign, run)
@@ -90,4 +90,12 @@ def spectral_clustering(
         labels[core] = core_labels
         label_periphery(network.symmetric, labels)
     warn_if_grouped(embedding.spectrum, k, is_core=core is not None)
-    return Partition(network, labels, method=method, embedding=embedding)
+    return Partition(
+        network, labels, method=method, embedding=embedding, notes=[chosen_k_note(k)] * estimated
+    )
+
+
+def _estimated_k(network: Network, run: Run) -> int:
+    from ..communities.finding import estimate_k
+
+    return estimate_k(network, seed=run.seed, threads=run.threads, progress=False)

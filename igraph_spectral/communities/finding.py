@@ -1,37 +1,16 @@
-"""The library's best answer in one call."""
+"""The library's best answer in one call, and its number of clusters."""
 
-from functools import partial
-from typing import NamedTuple
-
-import numpy as np
-from scipy.special import xlogy
-
-from ..clustering.labelling import Discretization, label_vertices, warn_if_grouped
+from ..clustering.labelling import warn_if_grouped
 from ..embedding.count import count_clusters
-from ..embedding.embedding import Embedding, embed_network
-from ..embedding.methods import self_weighted_mean
-from ..graphs.labels import UNASSIGNED, Clusters
-from ..graphs.network import GraphLike, MatrixNetwork, Network, as_network
+from ..graphs.conditioning import condition
+from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..partition import Partition
-from ..quality.likelihood import dcsbm_likelihood
-from ..quality.totals import cluster_totals
-from ..refinement.refine import refine_labels
-from ..runtime.run import Run, start_run
-from .fragments import embed_without_displacing
-from .mean_field import most_probable_labels
-from .two_rates import TwoRates
-
-_LIGHT_TAU = 0.125  # Of the automatic τ.
-_HEAVY_TAILED = 2.5  # The weight-weighted mean of the weights, over their plain mean.
-_READINGS = {"": Discretization("unit"), ", extra vector": Discretization("unit", extra=1, power=1)}
-_POSITIVE_EVIDENCE = 1.0  # In log-likelihood; less is "barely worth mentioning" (Kass and Raftery).
-
-
-class _Candidate(NamedTuple):
-    name: str
-    labels: np.ndarray
-    embedding: Embedding
+from ..partition import Partition, chosen_k_note
+from ..runtime.arguments import check_choice, check_integer
+from ..runtime.run import start_run
+from .search import Candidate
+from .with_k import find_k_communities
+from .without_k import Setting, find_any_communities
 
 
 def find_communities(
@@ -43,117 +22,113 @@ def find_communities(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Partition:
-    """Find k communities by trying several embeddings, and refining the best.
+    """Find the communities of a graph, with or without being told how many.
 
-    The candidates are the default spectral clustering and two from a second embedding, with and
-    without vector k + 1. That one is lightly regularized or, if the weights are heavy-tailed, made
-    from their logarithms. All are judged by the likelihood of a degree-corrected block model with
-    one rate inside clusters and one between. The winner is refined, unless the gain is too small
-    to tell from noise, and each vertex then takes its most probable cluster.
+    Partitions are proposed by greedy moves and by eigenvectors, and judged by their
+    `description_length`. Each vertex then takes its most probable cluster, by belief propagation.
+    Loops are ignored, and heavy-tailed weights are damped.
 
     Parameters
     ----------
     graph : igraph.Graph or sparse matrix
         A directed graph is taken as A + Aᵀ.
     k : int or None, default None
-        None takes `estimate_k`.
+        None chooses it. That gives one cluster only where the graph has no structure, and the
+        summary then says so. `find_hierarchy` gives the coarser and finer answers too.
     weights, seed, threads, progress
         As in `spectral_clustering`.
 
     Returns
     -------
     Partition
-        Its `method` names the candidate that won, and `embedding` holds that one's vectors.
+        Its `method` names the proposal that won. With k, `embedding` holds that one's vectors.
+
+    References
+    ----------
+    Zhang and Peixoto (2020), Statistical inference of assortative community structures.
+    Decelle, Krzakala, Moore and Zdeborová (2011), Asymptotic analysis of the stochastic block model
+    for modular networks and its algorithmic applications.
 
     Examples
     --------
     >>> import igraph as ig
-    >>> find_communities(ig.Graph.Full(5) * 3 + [(0, 5), (6, 10)], 3).method
-    'find_communities (regularized)'
+    >>> cliques = ig.Graph.Full(6) * 3 + [(0, 6), (7, 12)]
+    >>> find_communities(cliques).sizes()
+    [6, 6, 6]
+    >>> find_communities(cliques, 2).sizes()
+    [12, 6]
     """
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
-        k = network.check_k(count_clusters(network, run) if k is None else k)
-        undirected = (
-            MatrixNetwork(network.symmetric, directed=False) if network.directed else network
-        )
-        usual = embed_without_displacing(undirected, k, run)
-        best = _refined(_best_candidate(usual, k, run), run)
-    warn_if_grouped(best.embedding.spectrum, k)
-    method = f"find_communities ({best.name})"
-    return Partition(network, best.labels, method=method, embedding=best.embedding)
-
-
-def _best_candidate(usual: Embedding, k: int, run: Run) -> _Candidate:
-    """Choose among the default clustering and each discretization of a second embedding."""
-    network = usual.spectrum.network
-    labels = label_vertices(usual.spectrum, k, usual.tau, Discretization("unit"), run)
-    candidates = [_Candidate("regularized", labels, usual)]
-    if k == network.n or not _fit(network, labels).between:  # No choice, or nothing is cut.
-        return candidates[0]
-    name, second = _second_embedding(network, k + 1, run)
-    for suffix, discretization in _READINGS.items():
-        labels = label_vertices(second.spectrum, k, second.tau, discretization, run)
-        if _has_clusters(labels, k):
-            candidates.append(_Candidate(name + suffix, labels, second))
-    # Undamped, a few heavy edges would decide.
-    judge = second.spectrum.network
-    return max(candidates, key=lambda found: round(_fit(judge, found.labels).evidence, 12))
-
-
-def _second_embedding(network: Network, count: int, run: Run) -> tuple[str, Embedding]:
-    """Damp weights whose heaviest would take the vectors. Otherwise, look for finer structure."""
-    weights = network.symmetric.data
-    if self_weighted_mean(weights) <= _HEAVY_TAILED * weights.mean():
-        light = embed_network(
-            network, count, "regularized", "auto", None, run, tau_share=_LIGHT_TAU
-        )
-        return "light tau", light
-    logarithms = np.log1p(np.clip(weights / np.median(weights), 1e-100, 1e100))
-    damped = MatrixNetwork(network.symmetric._replace(data=logarithms), directed=False)
-    return "damped weights", embed_network(damped, count, "regularized", "auto", None, run)
-
-
-def _refined(start: _Candidate, run: Run) -> _Candidate:
-    """Raise the likelihood, then give each vertex its most probable cluster."""
-    network = start.embedding.spectrum.network
-    rates = _fit(network, start.labels)
-    if not rates.is_assortative:
-        return start
-
-    def climb(resolution: float) -> np.ndarray:
-        # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
-        return refine_labels(network, start.labels, run, resolution=resolution, passes=1)[0]
-
-    # One inside rate suits clusters of like size, but a high resolution cuts up a large one.
-    climbed = run.map(
-        climb, [rates.resolution, 1.0] if rates.resolution > 1 else [rates.resolution]
+        if k is None:
+            setting = Setting.of(network, run)
+            return chosen_partition(network, setting, find_any_communities(setting, run))
+        k, conditioned = network.check_k(k), condition(network)
+        found = find_k_communities(conditioned.network, k, run)
+    if found.embedding is not None:
+        warn_if_grouped(found.embedding.spectrum, k)
+    return Partition(
+        network,
+        found.clusters.marked,
+        method=f"find_communities ({found.name})",
+        embedding=found.embedding,
+        notes=conditioned.notes,
     )
-    unit = self_weighted_mean(network.symmetric.data)
-    edges = network.strength.sum() / unit / 2
-    if (_fit(network, climbed[0]).evidence - rates.evidence) * edges <= _POSITIVE_EVIDENCE:
-        return start
-    labels = max(climbed, key=partial(_log_probability, network))
-    if _fit(network, labels).is_assortative:
-        assigned = np.flatnonzero(labels != UNASSIGNED).astype(np.int32)
-        averaged = labels.copy()
-        averaged[assigned] = most_probable_labels(network, assigned, labels, unit, run)
-        if _log_probability(network, averaged) > _log_probability(network, start.labels):
-            labels = averaged
-    return start._replace(name=f"{start.name}, refined", labels=labels)
 
 
-def _log_probability(network: Network, labels: np.ndarray) -> float:
-    """Return that of the edges and the labels together, under the full degree-corrected model."""
-    clusters = Clusters.from_labels(labels)
-    sizes = np.bincount(clusters.labels)
-    of_edges = dcsbm_likelihood(network, clusters, unit=network.symmetric.data.mean())
-    return round(of_edges + xlogy(sizes, sizes / network.n).sum(), 6)
+def estimate_k(
+    graph: GraphLike,
+    *,
+    method: str = "auto",
+    max_k: int | None = None,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> int:
+    """Estimate the number of clusters.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+    method : {"auto", "bethe_hessian", "eigengap"}, default "auto"
+        "auto" is the k of ``find_communities(graph)``. The other two see only the loop-free 0/1
+        pattern, and suit blocks of like density without hubs. "bethe_hessian" counts the negative
+        eigenvalues of (r² − 1)I − rA + D, with r² = Σd²/Σd − 1 (Saade, Krzakala and Zdeborová
+        2014). "eigengap" takes, among those, the count from 2 up after which the regularized
+        spectrum drops most.
+    max_k : int or None, default None
+        The largest answer. With None, the two spectral counts stop at 500, with a warning.
+    weights, seed, threads, progress
+        As in `spectral_clustering`.
+
+    Returns
+    -------
+    int
+        1 where there is no structure.
+
+    Examples
+    --------
+    >>> from igraph_spectral import planted_partition
+    >>> estimate_k(planted_partition(1000, 4))
+    4
+    """
+    check_choice("method", method, ("auto", "bethe_hessian", "eigengap"))
+    max_k = None if max_k is None else check_integer("max_k", max_k, 1)
+    with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        if method != "auto":
+            return count_clusters(network, run, method, max_k)
+        k = find_any_communities(Setting.of(network, run), run).clusters.k
+    return min(k, max_k or k)
 
 
-def _fit(network: Network, labels: np.ndarray) -> TwoRates:
-    return TwoRates.fit(cluster_totals(network, Clusters.from_labels(labels)))
-
-
-def _has_clusters(labels: np.ndarray, k: int) -> bool:
-    return np.count_nonzero(np.bincount(labels - UNASSIGNED)[1:]) == k
+def chosen_partition(network: Network, setting: Setting, found: Candidate) -> Partition:
+    """Return the result of a search without k, which says how its k came about."""
+    note = chosen_k_note(found.clusters.k)
+    return Partition(
+        network,
+        setting.all_labels(found.clusters),
+        method=f"find_communities ({found.name})",
+        notes=[note, *setting.conditioned.notes],
+    )

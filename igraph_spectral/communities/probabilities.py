@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from ..graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..linalg.csr import submatrix
+from ..linalg.selection import submatrix
 from ..runtime.arrays import Floats, Indices, Labels, Offsets
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run, start_run

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..clustering.spectral import spectral_clustering
-from ..embedding.count import estimate_k
+from ..communities.finding import estimate_k
 from ..graphs.labels import Membership
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights

@@ -19,6 +19,7 @@ from .methods import METHODS, method_tau
 from .regularization import Tau
 from .scaling import SCALINGS, scale_rows
 from .spectrum import ComponentSpectrum, Spectrum, solve_spectrum
+from .varimax import varimax
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,6 +111,13 @@ class Embedding:
         hubs, negative on the periphery).
         """
         return diagnose(self.eigenvalues, self.eigenvectors, self.residuals, self.strength)
+
+    def loadings(self) -> Floats:
+        """Rotate the eigenvectors by varimax, so that each column stands for one community.
+
+        The columns stay orthonormal, and each is signed to positive skew (Rohe and Zeng 2023).
+        """
+        return varimax(self.eigenvectors, self.threads)
 
     def cluster(
         self, k: int | None = None, *, scaling: str | None = None, assign: str = "kmeans"

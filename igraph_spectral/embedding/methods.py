@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..graphs.conditioning import self_weighted_mean
 from ..graphs.matrices import to_scipy
 from ..graphs.network import Network
 from ..linalg.csr import Csr
@@ -109,11 +110,6 @@ def _uniformly_scaled(
         guess = np.maximum(guess / guess.max(), 1e-100)
     radius = factor * (matrix @ guess) / guess
     return GraphMatrix(adjacency, factor, np.ones(adjacency.n), diagonal, guess, radius, unit=unit)
-
-
-def self_weighted_mean(values: Floats) -> float:
-    """Return Σx²/Σx."""
-    return float((values / values.sum()) @ values)
 
 
 def _divide(top: Floats, bottom: Floats) -> Floats:

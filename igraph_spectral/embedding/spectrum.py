@@ -99,7 +99,7 @@ class Spectrum:
         return {WHOLE: piece} if piece.vertices.size >= k else pieces
 
 
-def major_components(network: Network, components: Components, k: int) -> Offsets:
+def major_components(network: Network, components: Components, k: float) -> Offsets:
     """Return the components that are not small beside a cluster, largest first.
 
     The bar drops as far as is needed for them to hold at least half of the edges.

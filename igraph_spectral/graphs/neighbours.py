@@ -36,8 +36,10 @@ class PointCloud:
             raise ValueError(f"metric must be one of {known}; got {metric!r}")
         self.points, self.metric, self.run = _checked(points), metric, run
         self.n = self.points.shape[0]
+        self._origin = None
         if metric in _BY_PRODUCTS and not sp.issparse(self.points):
-            self.points = self.points - self.points[self.n // 2]
+            self._origin = self.points[self.n // 2]
+            self.points = self.points - self._origin
         self._index = NearestNeighbors(n_neighbors=1, metric=metric).fit(self.points)
         if metric == "correlation" and not sp.issparse(self.points):
             _require_varying(self.points)
@@ -54,6 +56,18 @@ class PointCloud:
 
         found, distances = self._search(query, rows)
         return found.reshape(-1, count), distances.reshape(-1, count)
+
+    def nearest_to(self, others: Any, count: int) -> tuple[Indices, Floats]:
+        """Return the `count` points nearest to each of some `others`, and their distances."""
+        others = _checked(others)
+        if self._origin is not None:
+            others = others - self._origin
+
+        def query(asked: Offsets) -> tuple[Floats, Offsets]:
+            return self._index.kneighbors(others[asked], count)
+
+        distances, found = self._search(query, np.arange(others.shape[0]))
+        return found.astype(np.int32), distances
 
     def within(self, radius: float, rows: Offsets | None = None) -> Pairs:
         """Return each pair nearer than `radius` once, with the lower index first."""

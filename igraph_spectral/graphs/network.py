@@ -10,7 +10,8 @@ import igraph as ig
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import Csr, from_entries, submatrix
+from ..linalg.csr import Csr, from_entries
+from ..linalg.selection import submatrix
 from ..runtime.arguments import check_integer
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from .building import build_graph

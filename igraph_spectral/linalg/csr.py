@@ -76,16 +76,6 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
     return Csr(indptr, indices[:size], data[:size])
 
 
-def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
-    """Return the rows and columns of these vertices, in their order."""
-    position = np.full(matrix.n, -1, np.int32)
-    position[vertices] = np.arange(vertices.size)
-    room = int(np.diff(matrix.indptr)[vertices].sum())
-    part = Csr(np.zeros(vertices.size + 1, np.int64), np.empty(room, np.int32), np.empty(room))
-    size = _copy_among(*matrix, vertices.astype(np.int32), position, *part)
-    return Csr(part.indptr, part.indices[:size], part.data[:size])
-
-
 def _offsets(n: int, keys: Indices, others: Indices, mirror: bool) -> Offsets:
     counts = np.zeros(n + 1, np.int64)
     _count(keys, counts[1:])
@@ -179,26 +169,6 @@ def _merge_repeats(indptr: Offsets, indices: Indices, data: Floats) -> int:
             kept += 1
         start, indptr[row + 1] = stop, kept
     return kept
-
-
-@kernel
-def _copy_among(
-    indptr: Offsets,
-    indices: Indices,
-    data: Floats,
-    vertices: Indices,
-    position: Indices,
-    new_indptr: Offsets,
-    new_indices: Indices,
-    new_data: Floats,
-) -> int:
-    size = 0
-    for row in range(vertices.size):
-        for entry in range(indptr[vertices[row]], indptr[vertices[row] + 1]):
-            new_indices[size], new_data[size] = position[indices[entry]], data[entry]
-            size += new_indices[size] >= 0
-        new_indptr[row + 1] = size
-    return size
 
 
 @kernel

@@ -5,11 +5,13 @@ one hashable label per vertex, a dict or Series keyed by vertex name, or a verte
 Only modularity uses direction.
 """
 
+from ..graphs.conditioning import condition
 from ..graphs.labels import Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..runtime.arguments import check_number
 from ..runtime.arrays import Floats
+from .block_model import BlockModel
 from .likelihood import dcsbm_likelihood, sbm_likelihood
 from .totals import cluster_totals
 
@@ -126,6 +128,29 @@ def dcsbm_log_likelihood(
     return dcsbm_likelihood(*_checked(graph, membership, weights))
 
 
+def description_length(
+    graph: GraphLike, membership: Membership, *, weights: Weights = "auto"
+) -> float:
+    """Return the nats that describe the graph by this partition, less those by one cluster.
+
+    Negative values mean that the clusters explain more than it costs to name them, which random
+    graphs do not allow. It is the cost of the sizes, the labels and the rates, less the
+    log-likelihood of a degree-corrected model with one rate inside each cluster and one between.
+    As in `find_communities`, loops are ignored and heavy-tailed weights are damped. The
+    likelihood is divided by the weights' dispersion, so their scale changes nothing.
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> cliques = ig.Graph.Full(6) * 2 + (0, 6)
+    >>> round(description_length(cliques, [0] * 6 + [1] * 6), 1)
+    -25.2
+    >>> description_length(cliques, [0, 1] * 6) > description_length(cliques, [0] * 12) == 0
+    True
+    """
+    return _description_length(*_checked(graph, membership, weights))
+
+
 def scores(
     graph: GraphLike, membership: Membership, *, weights: Weights = "auto", resolution: float = 1.0
 ) -> dict[str, float]:
@@ -146,6 +171,7 @@ def scores(
         "balance": _smallest_share(clusters),
         "sbm_log_likelihood": sbm_likelihood(network, clusters),
         "dcsbm_log_likelihood": dcsbm_likelihood(network, clusters),
+        "description_length": _description_length(network, clusters),
     }
 
 
@@ -154,6 +180,12 @@ def _checked(
 ) -> tuple[Network, Clusters]:
     network = as_network(graph, weights)
     return network, as_clusters(network, membership)
+
+
+def _description_length(network: Network, clusters: Clusters) -> float:
+    if not network.symmetric.data.size:
+        return 0.0
+    return BlockModel.of(condition(network).network).fit(clusters).description_length
 
 
 def _smallest_share(clusters: Clusters) -> float:

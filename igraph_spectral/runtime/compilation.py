@@ -45,6 +45,15 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
+def uncounted_inline(function: Function) -> Function:
+    """Compile a helper of an `uncounted_kernel` once, and let LLVM copy it into its callers.
+
+    For helpers with loops, that compiles faster than `inline`, which can also fail on them.
+    """
+    options: Any = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+
+
 class _CompilationNotice(event.Listener):
     """Say once why the first call waits."""
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import igraph_spectral as igs
+from benchmarks.datasets import groups_of_blocks
 
 TRIANGLES = "a,b,2\nb,c,2\nc,a,2\nx,y,2\ny,z,2\nz,x,2\nc,x,1\n"
 
@@ -37,8 +38,8 @@ def test_reading_and_filter_options(run, options, expected):
 @pytest.mark.parametrize(
     ("options", "keywords"),
     [
-        ("-k 2", {"k": 2}),
-        ("", {}),
+        ("-k 2 --method regularized", {"k": 2}),
+        ("--tau auto", {}),
         ("-k 4 --tau 9 --seed 3 --threads 1", {"k": 4, "tau": 9, "seed": 3}),
         ("-k 3 --method score", {"k": 3, "method": "score"}),
     ],
@@ -89,3 +90,26 @@ def test_the_index_points_into_the_unfiltered_graph(run):
     rows = rows_of(run("cluster a.csv -k 2 --core 2 --largest-component").out)
     assert sorted(row["name"] for row in rows) == list("abcxyz")
     assert all(names[int(row["index"])] == row["name"] for row in rows)
+
+
+@pytest.mark.parametrize(("options", "k"), [("", None), ("-k 3", 3)])
+def test_cluster_finds_communities_by_default(run, karate, options, k):
+    _, out, err = run(f"cluster karate.csv {options}")
+    expected = igs.find_communities(igs.read_graph("karate.csv"), k)
+    assert [int(row["cluster"]) for row in rows_of(out)] == expected.membership
+    assert ("k was estimated" in err) == (k is None)
+
+
+def test_one_cluster_is_explained_in_the_commands_own_words(run):
+    Path("a.csv").write_text("source,target\na,b\nb,c\nc,a\n")
+    assert "no community structure beyond chance" in run("cluster a.csv").err
+    assert "anyway, -k 2" in run("cluster a.csv").err
+
+
+def test_levels_are_written_as_columns(run):
+    edges = groups_of_blocks(2, 3, 60, seed=0).get_edgelist()
+    Path("a.csv").write_text("source,target\n" + "".join(f"{u},{v}\n" for u, v in edges))
+    rows = rows_of(run("cluster a.csv --levels").out)
+    counts = {column: len({row[column] for row in rows}) for column in list(rows[0])[2:]}
+    assert counts == {"cluster": 6, "level_0": 2, "level_1": 6}
+    assert "leave out -k" in run("cluster a.csv --levels -k 2").err

@@ -36,7 +36,8 @@ def test_k_is_estimated_and_the_winner_is_named():
     partition = igs.find_communities(graph)
     assert partition.k == 5
     assert partition.method.startswith("find_communities (")
-    assert partition.method.endswith(", refined)")
+    assert "k was estimated" in str(partition)
+    assert igs.find_communities(graph, 5).method.endswith(", refined)")
 
 
 def test_sparse_blocks_with_many_dangling_trees():
@@ -56,7 +57,7 @@ def test_heavy_tailed_weights_do_not_hide_the_blocks():
     graph = igs.planted_partition(10_000, 10, mixing=0.35)
     weights = np.floor(1 + np.random.default_rng(0).pareto(1.1, graph.ecount()))
     partition = igs.find_communities(graph, 10, weights=weights)
-    assert "damped weights" in partition.method
+    assert "weights damped" in str(partition)
     assert ari(graph.vs["block"], partition) > 0.85
 
 

@@ -45,6 +45,7 @@ def test_scores_equal_igraph_and_brute_force(case):
     for name, value in expected.items():
         assert getattr(igs, name)(graph, labels) == pytest.approx(value, abs=1e-9), name
     singles = {name: value for name, value in expected.items() if np.ndim(value) == 0}
+    singles["description_length"] = igs.description_length(graph, labels)
     assert dict(igs.scores(graph, labels)) == pytest.approx(singles, abs=1e-9)
 
 

@@ -1,0 +1,117 @@
+"""A partition's dendrogram, with the block model's sums at every node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from ..graphs.labels import Clusters
+from ..linalg.quotient import quotient
+from ..linalg.selection import within_labels
+from ..quality.block_model import BlockModel, Fit
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
+from ..runtime.compilation import kernel
+from .dendrogram import Dendrogram, agglomerate
+
+# Planted blocks stay below a fifth of this gain, and real networks mostly exceed twice it.
+_FLAT_GAIN = 0.05
+_MOST_PRUNINGS = 4  # Each refits the rate between clusters, which soon stops changing.
+
+
+@dataclass(frozen=True)
+class ClusterTree:
+    """Scores any merging of the clusters without reading the graph again."""
+
+    clusters: Clusters
+    dendrogram: Dendrogram
+    nodes: Fit
+
+    @classmethod
+    def of(
+        cls, model: BlockModel, clusters: Clusters, parents: Indices | None = None
+    ) -> "ClusterTree":
+        """Build the tree over these clusters. With `parents`, only those that share one merge."""
+        links = quotient(model.matrix, clusters.labels, clusters.size)
+        volumes, fit = links.row_sums(), model.fit(clusters)
+        tree = agglomerate(
+            links if parents is None else within_labels(links, parents), volumes, volumes.sum()
+        )
+        nodes = fit._replace(
+            observed=tree.sums(fit.observed, tree.weights / model.unit),
+            shares=tree.sums(fit.shares),
+            squares=tree.sums(fit.squares),
+            sizes=tree.sums(fit.sizes),
+        )
+        return cls(clusters, tree._replace(weights=tree.weights / model.unit), nodes)
+
+    @property
+    def k(self) -> int:
+        """The number of leaves."""
+        return self.dendrogram.k
+
+    @property
+    def components(self) -> int:
+        """The number of nodes that are left after all merges."""
+        return self.k - self.dendrogram.rates.size
+
+    @cached_property
+    def hierarchy_gain(self) -> float:
+        """The nats per edge between clusters that a rate for each merge saves, beyond its cost."""
+        _, weights, rates, k = self.dendrogram
+        if not weights.size:
+            return 0.0
+        likelihood = weights @ np.log(rates / self.fit(self.dendrogram.cut(0)).rate_between)
+        cost = k * np.log(k) + np.log1p(weights).sum() / 2
+        return float((likelihood - cost) / max(weights.sum(), 1.0))
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether one rate between all clusters describes them about as well as the tree."""
+        return self.hierarchy_gain < _FLAT_GAIN
+
+    def saving(self, merges: int) -> float:
+        """Return the nats by which the partition after so many merges shortens the description."""
+        return -self.fit(self.dendrogram.cut(merges)).description_length
+
+    def fit(self, tops: Indices) -> Fit:
+        """Return the fit of the partition that puts each cluster into its node in `tops`."""
+        chosen = np.unique(tops)
+        observed, shares, squares, sizes = (sums[chosen] for sums in self.nodes[:4])
+        return self.nodes._replace(observed=observed, shares=shares, squares=squares, sizes=sizes)
+
+    def merged(self, tops: Indices) -> Clusters:
+        """Return that partition."""
+        return Clusters.from_labels(tops[self.clusters.labels])
+
+    def pruned(self) -> Indices:
+        """Return the nodes, at whatever heights, that make the shortest description."""
+        tops = self.dendrogram.cut(0)
+        fit = self.fit(tops)
+        # With the rate between clusters held, each node's part in the description is its own.
+        for _ in range(_MOST_PRUNINGS):
+            costs = self._costs(fit.rate_between, fit.sizes.sum() / fit.sizes.size)
+            made = np.zeros(self.dendrogram.rates.size, bool)
+            _choose_merges(self.dendrogram.children, costs, made)
+            coarser = self.dendrogram.tops(made)
+            if self.fit(coarser).description_length >= fit.description_length:
+                break
+            tops, fit = coarser, self.fit(coarser)
+        return tops
+
+    def _costs(self, rate_between: float, mean_size: float) -> Floats:
+        observed, sizes = self.nodes.observed, self.nodes.sizes
+        expected = np.maximum(self.nodes.expected * rate_between, 1e-100)
+        surplus = np.maximum(observed, expected)
+        likelihood = xlogy(surplus, surplus / expected) - surplus + expected
+        return np.log(mean_size) - gammaln(sizes + 1) + np.log1p(observed) / 2 - likelihood
+
+
+@kernel
+def _choose_merges(children: Offsets, costs: Floats, made: Mask) -> None:
+    """Mark the nodes that cost less whole than the best division of their children."""
+    k = costs.size - made.size
+    for merge in range(made.size):
+        divided = costs[children[merge, 0]] + costs[children[merge, 1]]
+        made[merge] = costs[k + merge] < divided
+        costs[k + merge] = min(costs[k + merge], divided)

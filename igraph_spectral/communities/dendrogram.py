@@ -1,0 +1,134 @@
+"""The tree that joins clusters two at a time, most strongly linked first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..linalg.csr import Csr
+from ..linalg.quotient import quotient
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
+from ..runtime.compilation import kernel
+
+# Volumes are disturbed by this share, or a ring of equal clusters would join one pair a round.
+_TIE_BREAK = 1e-7
+
+
+class Dendrogram(NamedTuple):
+    """Merge i joins the two nodes `children[i]` into node k + i; nodes below k are the clusters.
+
+    Attributes
+    ----------
+    children : ndarray of shape (merges, 2)
+    weights : ndarray
+        The weight between the two.
+    rates : ndarray
+        That weight over what their volumes would lead to expect, falling. Modularity at a lower
+        resolution gains by the merge. Clusters that no path joins are never merged.
+    k : int
+    """
+
+    children: Offsets
+    weights: Floats
+    rates: Floats
+    k: int
+
+    def sums(self, of_clusters: Floats, of_merges: Floats | None = None) -> Floats:
+        """Return for every node the sum over the clusters, and the merges, below it."""
+        added = np.zeros(self.rates.size) if of_merges is None else of_merges
+        sums = np.concatenate([of_clusters, added])
+        _sum_upward(self.children, sums)
+        return sums
+
+    def tops(self, made: Mask) -> Indices:
+        """Return each cluster's highest node among the merges `made`, or else the cluster."""
+        tops = np.arange(self.k + made.size, dtype=np.int32)
+        _pass_downward(self.children, made, tops)
+        return tops[: self.k]
+
+    def cut(self, merges: int) -> Indices:
+        """Return the node that holds each cluster after so many merges."""
+        return self.tops(np.arange(self.rates.size) < merges)
+
+
+def agglomerate(links: Csr, volumes: Floats, total: float) -> Dendrogram:
+    """Join clusters by average linkage on the rate between them (Bonald et al. 2018).
+
+    `links` holds the weight between clusters, and `total` the volume of the whole graph. A merge
+    never makes a cluster nearer to a third than both its parts were, so each round can join all
+    pairs that are each other's nearest.
+    """
+    k = links.n
+    links = links._replace(data=np.maximum(links.data / total, np.finfo(float).tiny))
+    shares = volumes / total * (1 + _TIE_BREAK * np.random.default_rng(0).random(k))
+    nodes, made = np.arange(k), 0
+    children, weights, rates = np.empty((k, 2), np.int64), np.empty(k), np.empty(k)
+    while links.n > 1:
+        nearest, weight = np.arange(links.n, dtype=np.int32), np.zeros(links.n)
+        _find_nearest(*links, np.maximum(shares, 1e-150), nearest, weight)
+        if not weight.any():
+            break
+        rate = weight / np.maximum(shares * shares[nearest], 1e-300)
+        own = np.arange(links.n)
+        first = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
+        first = first if first.size else own[[rate.argmax()]]  # Rounding broke the symmetry.
+        second, new = nearest[first], slice(made, made + first.size)
+        children[new, 0], children[new, 1] = nodes[first], nodes[second]
+        weights[new], rates[new] = weight[first] * total, rate[first]
+        nodes[first], made = k + np.arange(new.start, new.stop), new.stop
+        kept = np.ones(links.n, bool)
+        kept[second] = False
+        groups = np.cumsum(kept, dtype=np.int32) - 1
+        groups[second] = groups[first]
+        nodes, shares = nodes[kept], np.bincount(groups, shares).astype(np.float64)
+        links = quotient(links, groups, nodes.size)
+    _cap_by_children(children[:made], rates[:made], k)
+    return _sorted_by(Dendrogram(children[:made], weights[:made], rates[:made], k), -rates[:made])
+
+
+def _sorted_by(tree: Dendrogram, keys: Floats) -> Dendrogram:
+    """Sort the merges by keys that never fall from a child to its parent."""
+    order = np.argsort(keys, kind="stable")
+    number = np.r_[np.arange(tree.k), tree.k + np.argsort(order)]
+    return Dendrogram(number[tree.children[order]], tree.weights[order], tree.rates[order], tree.k)
+
+
+@kernel
+def _find_nearest(
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    shares: Floats,
+    nearest: Indices,
+    weights: Floats,
+) -> None:
+    for row in range(nearest.size):
+        highest = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            other = indices[entry]
+            if other != row and data[entry] > highest * shares[other]:
+                highest = data[entry] / shares[other]
+                nearest[row], weights[row] = other, data[entry]
+
+
+@kernel
+def _cap_by_children(children: Offsets, rates: Floats, k: int) -> None:
+    """Keep rounding from giving a merge a higher rate than one below it."""
+    for merge in range(rates.size):
+        for child in children[merge]:
+            if child >= k:
+                rates[merge] = min(rates[merge], rates[child - k])
+
+
+@kernel
+def _sum_upward(children: Offsets, sums: Floats) -> None:
+    k = sums.size - len(children)
+    for merge in range(len(children)):
+        sums[k + merge] += sums[children[merge, 0]] + sums[children[merge, 1]]
+
+
+@kernel
+def _pass_downward(children: Offsets, made: Mask, tops: Indices) -> None:
+    k = tops.size - made.size
+    for merge in range(made.size - 1, -1, -1):
+        if made[merge] or tops[k + merge] != k + merge:
+            tops[children[merge, 0]] = tops[children[merge, 1]] = tops[k + merge]

@@ -1,0 +1,143 @@
+"""Nested communities, from the coarsest level that the data support to the finest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..graphs.labels import UNASSIGNED, Clusters, number_labels
+from ..graphs.network import GraphLike, Network, as_network
+from ..graphs.weights import Weights
+from ..partition import Partition
+from ..quality.scores import description_length
+from ..runtime.arguments import check_integer
+from ..runtime.arrays import Floats
+from ..runtime.run import start_run
+from .dendrogram import Dendrogram
+from .finding import chosen_partition
+from .levels import coarser_levels, finer_levels, nested_dendrogram
+from .without_k import Setting, find_any_communities
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEAST_RISE = 1e-9  # Between merges, so that SciPy cuts where `cut` does.
+
+
+@dataclass(eq=False, repr=False)
+class Hierarchy:
+    """Nested partitions of one graph. Make one with `find_hierarchy`.
+
+    Attributes
+    ----------
+    levels : list of Partition
+        Coarse to fine. Each cluster lies inside one cluster of the level before.
+    best : Partition
+        The level that `find_communities` returns.
+    table : DataFrame
+        For each level, its `clusters`, `modularity` and `description_length`.
+    linkage : ndarray of shape (k − 1, 4)
+        The merges of the finest level's k clusters, for ``scipy.cluster.hierarchy``. A merge is
+        higher the less weight joins its two sides, for their volumes, on a logarithmic scale.
+    """
+
+    levels: list[Partition]
+    best: Partition
+    _network: Network
+    _dendrogram: Dendrogram
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """One row per level."""
+        import pandas as pd
+
+        rows = [
+            (level.k, level.modularity, description_length(self._network, level))
+            for level in self.levels
+        ]
+        columns = ["clusters", "modularity", "description_length"]
+        return pd.DataFrame(rows, pd.RangeIndex(len(rows), name="level"), columns)
+
+    @cached_property
+    def linkage(self) -> Floats:
+        """The dendrogram in SciPy's form."""
+        children, _, rates, k = self._dendrogram
+        logs = np.log(rates)
+        heights = np.maximum.accumulate(1 + logs.max(initial=0) - logs)
+        heights += _LEAST_RISE * np.arange(heights.size)
+        return np.column_stack([children, heights, self._dendrogram.sums(np.ones(k))[k:]])
+
+    def cut(self, k: int) -> Partition:
+        """Return k clusters, for any k up to the finest level's. All cuts and levels nest."""
+        finest = self.levels[-1]
+        if check_integer("k", k, 1) > finest.k:
+            raise ValueError(
+                f"k={k} is more than the {finest.k} clusters of the finest level; "
+                f"for finer ones than the data support, call find_communities(graph, {k})"
+            )
+        labels = np.append(self._dendrogram.cut(finest.k - k), UNASSIGNED)[finest.labels]
+        return Partition(self._network, labels, method="find_hierarchy (cut)")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the table of `Partition.to_frame`, with the columns `level_0`, `level_1`, ..."""
+        columns = {
+            f"level_{number}": level.to_frame()["cluster"]
+            for number, level in enumerate(self.levels)
+        }
+        return self.best.to_frame().drop(columns="cluster").assign(**columns)
+
+    def __repr__(self) -> str:
+        best = self.levels.index(self.best)
+        heading = f"Hierarchy of {self._network.n} vertices; level {best} is the best"
+        return f"{heading}\n{self.table.to_string(float_format='{:,.4f}'.format)}"
+
+
+def find_hierarchy(
+    graph: GraphLike,
+    *,
+    weights: Weights = "auto",
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Hierarchy:
+    """Find communities, the groups inside them, and the groups that they form.
+
+    The best level is the result of ``find_communities(graph)``. A finer level splits its clusters,
+    as far as that shortens the `description_length`. A coarser one clusters the graph of the
+    clusters, and is kept if it shortens the description of the edges between them. So a graph of
+    unrelated blocks has one level.
+
+    Parameters
+    ----------
+    graph : igraph.Graph or sparse matrix
+    weights, seed, threads, progress
+        As in `spectral_clustering`.
+
+    Returns
+    -------
+    Hierarchy
+
+    Examples
+    --------
+    >>> import igraph as ig
+    >>> pair = ig.Graph.Full(10) * 2 + [(v, v + 10) for v in range(10)]
+    >>> hierarchy = find_hierarchy(pair * 3 + [(0, 20), (21, 40)])
+    >>> [level.k for level in hierarchy.levels], hierarchy.cut(4).sizes()
+    ([3, 6], [20, 20, 10, 10])
+    """
+    with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        setting = Setting.of(network, run)
+        found = find_any_communities(setting, run)
+        coarser, finer = coarser_levels(found, run), finer_levels(found, setting.greedy)
+
+        def as_level(clusters: Clusters) -> Partition:
+            labels, notes = setting.all_labels(clusters), setting.conditioned.notes
+            return Partition(network, labels, method="find_hierarchy", notes=notes)
+
+        best = chosen_partition(network, setting, found)
+        levels = [*map(as_level, coarser), best, *map(as_level, finer)]
+        # A Partition numbers its clusters by size, and the dendrogram's leaves must follow.
+        numbered = [number_labels(level).labels[setting.vertices] for level in levels]
+        return Hierarchy(levels, best, network, nested_dendrogram(setting.model.matrix, numbered))

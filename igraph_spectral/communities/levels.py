@@ -1,0 +1,94 @@
+"""The levels above and below a partition, and one dendrogram through them all."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..graphs.labels import Clusters
+from ..graphs.network import MatrixNetwork
+from ..linalg.csr import Csr, from_entries
+from ..linalg.quotient import quotient
+from ..linalg.selection import within_labels, without_diagonal
+from ..quality.block_model import BlockModel
+from ..refinement.level import labels_of_groups
+from ..runtime.arrays import Indices
+from ..runtime.run import Run
+from .cluster_tree import ClusterTree
+from .dendrogram import Dendrogram, agglomerate
+from .greedy import Greedy
+from .search import Candidate, pruned
+
+_MOST_SPLITS = 4  # Each takes about the square root of the clusters' sizes.
+_MIN_GAIN = 0.02  # Of the saving. A smaller gain comes from a few vertices, not from a new level.
+# A group's clusters must be this much more strongly linked than others. On a large graph, far
+# smaller contrasts are significant, but they only mirror which vertices were misplaced.
+_MIN_CONTRAST = 1.5
+_UNLINKED = (
+    1e-2  # The rate of a merge that no edge makes, beside the lowest of those that one does.
+)
+
+
+def finer_levels(best: Candidate, greedy: Greedy) -> list[Clusters]:
+    """Return the splitting of the clusters that has the shortest description, if there is one."""
+    finest = best
+    for _ in range(_MOST_SPLITS):
+        split = greedy.split(finest.clusters)
+        parents = labels_of_groups(best.clusters.labels, split.labels, split.k)
+        tree = ClusterTree.of(best.model, split, parents)
+        found = replace(best, clusters=tree.merged(tree.pruned()))
+        if found.saving <= (1 + _MIN_GAIN) * max(finest.saving, 0):
+            break
+        finest = found
+    return [finest.clusters] if best.saving > 0 and finest.clusters.k > best.clusters.k else []
+
+
+def coarser_levels(best: Candidate, run: Run) -> list[Clusters]:
+    """Cluster the graph of the clusters, and so on, while that describes its edges better."""
+    matrix, labels, count = best.model.matrix, best.clusters.labels, best.clusters.k
+    levels, groups = [], labels
+    while (matrix := without_diagonal(quotient(matrix, groups, count))).data.size:
+        links = MatrixNetwork(
+            from_entries(count, matrix.rows(), *matrix[1:], mirror=False), directed=False
+        )
+        # An edge between clusters is as much evidence as it was between vertices.
+        model = BlockModel(links.symmetric, links.strength, best.model.unit)
+        found = pruned(Candidate("greedy", Greedy(links, run).maximize(1.0), model))
+        is_clear = found.fit.rate_inside >= _MIN_CONTRAST * found.fit.rate_between
+        if not (found.saving > 0 and is_clear and found.clusters.k < count):
+            break
+        groups, count = found.clusters.labels, found.clusters.k
+        labels = groups[labels]
+        levels.append(Clusters.from_labels(labels))
+    return levels[::-1]
+
+
+def nested_dendrogram(matrix: Csr, levels: list[Indices]) -> Dendrogram:
+    """Merge the finest clusters into one, by way of each level. `levels` run coarse to fine."""
+    k = int(levels[-1].max()) + 1
+    links, total = quotient(matrix, levels[-1], k), float(matrix.data.sum())
+    nodes: Indices = np.arange(k, dtype=np.int32)
+    stages, made = [], 0
+    for fine, coarse in zip(levels[::-1], [*levels[-2::-1], np.zeros_like(levels[0])], strict=True):
+        parents = labels_of_groups(coarse, fine, links.n)
+        stage = agglomerate(
+            _chained(within_labels(links, parents), parents), links.row_sums(), total
+        )
+        number = np.r_[nodes, k + made + np.arange(stage.rates.size)]
+        stages.append((number[stage.children], stage.weights, stage.rates))
+        made, count = made + stage.rates.size, int(parents.max()) + 1
+        nodes = labels_of_groups(number[stage.cut(stage.rates.size)], parents, count)
+        links = quotient(links, parents, count)
+    children, weights, rates = map(np.concatenate, zip(*stages, strict=True))
+    is_linked = weights >= matrix.data.min() / 2
+    floor = _UNLINKED * rates[is_linked].min(initial=1.0)
+    return Dendrogram(children, weights, np.where(is_linked, rates, floor), k)
+
+
+def _chained(links: Csr, parents: Indices) -> Csr:
+    """Add a negligible link from each cluster to the next of its parent, so that all can merge."""
+    order = np.argsort(parents, kind="stable").astype(np.int32)
+    siblings = parents[order[1:]] == parents[order[:-1]]
+    first, second = order[:-1][siblings], order[1:][siblings]
+    slight = np.full(2 * first.size, 1e-15 * links.data.min())
+    rows, columns = np.r_[links.rows(), first, second], np.r_[links.indices, second, first]
+    return from_entries(links.n, rows, columns, np.r_[links.data, slight], mirror=False)

@@ -1,0 +1,71 @@
+from itertools import pairwise
+
+import igraph as ig
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from scipy.cluster.hierarchy import fcluster, is_monotonic, is_valid_linkage
+
+import igraph_spectral as igs
+from benchmarks.datasets import groups_of_blocks
+from tests.answers import ari
+from tests.strategies import graphs
+
+
+def assert_nested(coarse, fine):
+    assert len(set(zip(coarse.membership, fine.membership, strict=True))) == len(fine)
+
+
+def assert_consistent(hierarchy):
+    finest = hierarchy.levels[-1]
+    cuts = [hierarchy.cut(k) for k in range(1, finest.k + 1)]
+    assert [cut.k for cut in cuts] == list(range(1, finest.k + 1))
+    for coarse, fine in pairwise(cuts):
+        assert_nested(coarse, fine)
+    for level in hierarchy.levels:
+        assert level.membership == cuts[level.k - 1].membership
+    assert hierarchy.linkage.shape == (finest.k - 1, 4)
+    if finest.k > 1:
+        assert is_valid_linkage(hierarchy.linkage)
+        assert is_monotonic(hierarchy.linkage)
+        for cut in cuts[:-1]:
+            by_scipy = np.append(fcluster(hierarchy.linkage, cut.k, "maxclust"), 0)
+            assert ari(by_scipy[finest.labels], cut) == 1
+
+
+@pytest.mark.parametrize(("groups", "blocks", "size"), [(4, 4, 200), (2, 3, 300), (6, 8, 40)])
+def test_groups_of_blocks_have_both_levels(groups, blocks, size):
+    graph = groups_of_blocks(groups, blocks, size, seed=1)
+    hierarchy = igs.find_hierarchy(graph)
+    coarse, fine = hierarchy.levels
+    assert ari(graph.vs["group"], coarse) >= 0.95
+    assert ari(graph.vs["label"], fine) >= 0.95
+    assert_consistent(hierarchy)
+
+
+@pytest.mark.parametrize(("k", "mixing"), [(1, 0.3), (4, 0.2), (30, 0.5)])
+def test_unrelated_blocks_have_one_level(k, mixing):
+    hierarchy = igs.find_hierarchy(igs.planted_partition(6000, k, mixing=mixing))
+    assert [level.k for level in hierarchy.levels] == [k]
+
+
+def test_a_mesh_has_levels_on_both_sides_of_the_best():
+    graph = igs.knn_graph(np.random.default_rng(0).random((2000, 2))) + ig.Graph.Full(6) + 2
+    graph.vs["name"] = [f"v{vertex}" for vertex in range(graph.vcount())]
+    hierarchy = igs.find_hierarchy(graph, seed=3)
+    assert hierarchy.best.membership == igs.find_communities(graph, seed=3).membership
+    assert hierarchy.levels[0].k < hierarchy.best.k < hierarchy.levels[-1].k
+    assert_consistent(hierarchy)
+    table, frame = hierarchy.table, hierarchy.to_frame()
+    assert list(frame) == ["name", *(f"level_{number}" for number in table.index)]
+    assert frame.iloc[:, 1:].nunique().tolist() == table["clusters"].tolist()
+    assert table["description_length"].idxmin() == len(table) - 1
+    assert table["modularity"][0] == pytest.approx(graph.modularity(hierarchy.levels[0].membership))
+    with pytest.raises(ValueError, match=f"more than the {hierarchy.levels[-1].k} clusters"):
+        hierarchy.cut(1000)
+
+
+@given(graphs())
+def test_any_graph_has_a_consistent_hierarchy(graph):
+    assume(igs.adjacency(graph).nnz)
+    assert_consistent(igs.find_hierarchy(graph))
