@@ -87,7 +87,7 @@ def structure_table(network: Network, clusters: Clusters, top: int) -> pd.DataFr
         "conductance": totals.conductance()[:k],
         "pieces": np.bincount(owners, minlength=k)[:k],
         "nearest": as_names(clusters, _nearest(cluster_links(network, clusters), k)),
-        "top": pd.Series(_top_members(network, clusters, top), dtype=object).array,
+        "top": pd.Series(top_members(network, clusters, top), dtype=object).array,
     }
     return pd.DataFrame(columns, index=cluster_index(clusters))
 
@@ -133,7 +133,8 @@ def _nearest(links: Edges, k: int) -> Offsets:
     return np.where(nearest < k, nearest, UNASSIGNED)
 
 
-def _top_members(network: Network, clusters: Clusters, top: int) -> list[list[Any]]:
+def top_members(network: Network, clusters: Clusters, top: int) -> list[list[Any]]:
+    """Name each cluster's members of highest strength inside it."""
     inside = np.zeros(network.n)
     _sum_inside(*network.edges, clusters.labels, inside)
     order = np.argsort(-inside, kind="stable")

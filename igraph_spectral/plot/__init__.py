@@ -7,6 +7,7 @@ from .cluster_links import cluster_graph
 from .clusters import adjacency, agreement, cluster_sizes, cores
 from .maps import cluster_map, points, sign_map
 from .spectra import cuts, eigenvector, spectrum
+from .trees import dendrogram
 
 __all__ = [
     "adjacency",
@@ -16,6 +17,7 @@ __all__ = [
     "cluster_sizes",
     "cores",
     "cuts",
+    "dendrogram",
     "eigenvector",
     "points",
     "sign_map",

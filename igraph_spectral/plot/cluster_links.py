@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-CLUSTER_GRAPH_SIZE = (7.2, 5.4)
+_SIZE = (7.2, 5.4)
 _MOST_DISCS = 500  # The layout takes cubic time, and more could not be told apart.
 _LINKS_EACH = 3  # More hide the strong links in a web of weak ones.
 _SMALLEST_RADIUS = 0.16  # Of the largest disc's, so that a small cluster stays in sight.
@@ -68,6 +68,13 @@ def cluster_graph(
     clusters = as_clusters(network, membership)
     if not clusters.k:
         raise ValueError("membership has no label for any vertex, so there is nothing to draw")
+    return draw_cluster_graph(network, clusters, labels, largest, ax)
+
+
+def draw_cluster_graph(
+    network: Network, clusters: Clusters, labels: Captions, largest: int, ax: Panels
+) -> "Figure":
+    """Do the work of `cluster_graph`, on checked arguments."""
     captions = as_captions(labels, clusters)
     shown = np.argsort(-clusters.sizes, kind="stable")[:largest]
     between, closeness = _links_among(network, clusters, shown)
@@ -75,7 +82,7 @@ def cluster_graph(
     radii = np.maximum(np.sqrt(clusters.sizes[shown] / clusters.sizes.max()), _SMALLEST_RADIUS)
     centres = _lay_out(closeness * is_drawn, radii)
 
-    figure, (panel,) = open_panels(ax, CLUSTER_GRAPH_SIZE)
+    figure, (panel,) = open_panels(ax, _SIZE)
     colours = cluster_colours(clusters.k)[shown]
     _draw_links(panel, centres, np.triu(between * is_drawn))
     _draw_discs(panel, centres, radii, colours)
@@ -187,7 +194,7 @@ def _label_discs(
             written = panel.text(centres[index, 0], centres[index, 1], text, weight="bold")
             ink = "k" if colours[index, :3] @ _LUMA > _PALE else "w"
             written.set(
-                color=ink, size=np.clip(radius, size, 13), ha="center", va="center_baseline"
+                color=ink, size=np.clip(radius, size, 15), ha="center", va="center_baseline"
             )
             outside[index] = ""
     heights = np.array([len(wrapped(text)) for text in outside]) * size / scale

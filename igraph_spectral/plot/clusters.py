@@ -67,7 +67,7 @@ def cluster_sizes(membership: Membership | Comparison, *, ax: Panels = None) -> 
     ['b', 'a']
     """
     if isinstance(membership, Comparison):
-        return draw_sizes(membership.partitions, ax)
+        return draw_sizes(membership.partitions, ax, membership.fragments)
     if isinstance(membership, str) or not isinstance(membership, Sized):
         raise TypeError(
             "membership must be a VertexClustering, a sequence of labels or a Comparison; "

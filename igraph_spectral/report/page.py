@@ -31,7 +31,8 @@ def write_page(path: str | os.PathLike[str], template: str, **values: object) ->
 
 def picture_url(draw: Callable[[Panels], object], size: Size, columns: int = 1) -> str:
     """Return a drawing as a data URL. It avoids pyplot, which would keep the figure alive."""
-    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="constrained")
+    # The usual layout clips the labels of axes whose aspect is fixed.
+    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="compressed")
     draw(add_panels(figure, 1, columns))
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})

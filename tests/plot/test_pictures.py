@@ -40,6 +40,7 @@ def pictures(graph, embedding):
         "cluster_sizes": (1, plot.cluster_sizes, partition),
         "cores": (1, plot.cores, graph),
         "cuts": (6, plot.cuts, igs.eigenvector_cuts(graph, 8)),
+        "dendrogram": (1, plot.dendrogram, igs.find_hierarchy(graph)),
         "eigenvector": (3, plot.eigenvector, embedding),
         "points": (1, plot.points, embedding.vectors, partition),
         "sign_map": (1, plot.sign_map, graph, embedding),
