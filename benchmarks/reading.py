@@ -15,7 +15,7 @@ import igraph_spectral as igs
 
 from .timing import timed
 
-CASES = ("integers", "weights", "zip-codes", "text")
+CASES = ("integers", "weights", "long-weights", "zip-codes", "text", "times")
 
 
 def write_edge_list(path, case, rows):
@@ -29,6 +29,10 @@ def write_edge_list(path, case, rows):
     table = pd.DataFrame({end: rng.choice(ids, rows) for end in ("source", "target")})
     if case == "weights":
         table["weight"] = rng.random(rows).round(4)
+    if case == "long-weights":
+        table["weight"] = rng.random(rows)
+    if case == "times":
+        table["time"] = rng.integers(10**9, 2 * 10**9, rows)
     table.to_csv(path, index=False)
 
 
@@ -39,8 +43,8 @@ def read_by_hand(path):
     if table["source"].dtype.kind != "i":
         ends = np.split(pd.factorize(pd.concat(ends))[0], 2)
     graph = ig.Graph(edges=zip(ends[0].tolist(), ends[1].tolist(), strict=True))
-    if "weight" in table:
-        graph.es["weight"] = table["weight"].tolist()
+    for heading in table.columns[2:]:
+        graph.es[heading] = table[heading].tolist()
     return graph
 
 
@@ -59,13 +63,13 @@ def main():
         parser.error(f"unknown cases: {sorted(unknown)}")
     readers = (igs.read_graph, read_by_hand)
     print(f"{options.rows:,} rows")
-    print(f"{'case':10}{'read_graph':>12}{'by hand':>12}{'ratio':>8}")
+    print(f"{'case':14}{'read_graph':>12}{'by hand':>12}{'ratio':>8}")
     with TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")
         for case in options.cases or CASES:
             write_edge_list(path, case, options.rows)
             ours, theirs = (seconds(read, path, options.rows) for read in readers)
-            print(f"{case:10}{ours:11.2f}s{theirs:11.2f}s{ours / theirs:8.2f}", flush=True)
+            print(f"{case:14}{ours:11.2f}s{theirs:11.2f}s{ours / theirs:8.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,16 +12,16 @@ if TYPE_CHECKING:
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 READING_DEFAULTS = {
     "weights": "auto",
-    **dict.fromkeys(
-        ("format", "directed", "vertices", "source", "target", "header", "separator", "decimal")
-    ),
+    "encoding": "utf-8",
+    **dict.fromkeys(("format", "part", "directed", "bipartite", "vertices", "source", "target")),
+    **dict.fromkeys(("header", "separator", "decimal")),
 }
 
 
 def add_file(command: argparse.ArgumentParser) -> None:
     """Add the graph's file."""
     command.add_argument(
-        "file", metavar="FILE", help="an edge list, or a GML, GraphML, Pajek, .mtx or R file"
+        "file", metavar="FILE", help="a table of edges, a graph or a matrix; see --format"
     )
 
 
@@ -32,6 +32,11 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
     direction("--directed", action="store_true", default=None, help="read each edge as an arc")
     direction("--undirected", action="store_false", dest="directed", help="ignore direction")
     add = group.add_argument
+    add(
+        "--bipartite",
+        action=argparse.BooleanOptionalAction,
+        help="whether sources and targets are two sets of vertices, even where their ids are equal",
+    )
     add("--vertices", metavar="TABLE", help="a table of vertex attributes")
     add(
         "--weights",
@@ -50,7 +55,13 @@ def add_reading_options(command: argparse.ArgumentParser) -> None:
         help="a comma, a semicolon, a bar, or the word tab or space",
     )
     add("--decimal", metavar="MARK", help="a point or a comma")
-    add("--format", help="edgelist, ncol, gml, graphml, lgl, pajek, mtx or rdata")
+    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
+    add("--part", metavar="NAME", help="the sheet of a workbook, or one of a file's matrices")
+    add(
+        "--format",
+        help="edgelist, ncol, matrix, excel, parquet, sif, gml, graphml, gexf, json, lgl, pajek, "
+        "mtx, npz, mat or rdata",
+    )
 
 
 def add_filter_options(command: argparse.ArgumentParser) -> None:

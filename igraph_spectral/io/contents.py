@@ -1,15 +1,21 @@
-"""What a file holds, in the one form that every format is read into."""
+"""The one form that all data are read into, and from which the graph is built."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 import igraph as ig
 import numpy as np
+import pandas as pd
 
-from ..graphs.building import build_graph, require_room_for_graph
+from ..graphs.building import build_graph, make_way, require_room_for_graph
+from ..runtime.arguments import spelled
 from ..runtime.memory import require_memory
+from .cells import as_name
+from .headings import may_hold_weights, weight_heading
+from .options import Options, warn
 
 _BYTES_PER_NAMED_VERTEX = 200
+_NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
 @dataclass
@@ -18,35 +24,95 @@ class Contents:
 
     sources: np.ndarray
     targets: np.ndarray
-    directed: bool | np.ndarray
-    """What the file says: for all edges, or for each one."""
-    vertex_attributes: dict[str, Any]
-    edge_attributes: dict[str, Any] = field(default_factory=dict)
-    graph_attributes: dict[str, Any] = field(default_factory=dict)
+    vertices: dict[str, Any]
+    edges: dict[str, Any] = field(default_factory=dict)
+    directed: bool | np.ndarray = False
+    """What the data say: for all edges, or for each one."""
+    whole: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of_two_sides(
+        cls, sources: np.ndarray, targets: np.ndarray, left: list[Any], right: list[Any]
+    ) -> "Contents":
+        """Join two sets of vertices, each numbered from 0, whose names may overlap."""
+        vertices = {"name": left + right, "type": [False] * len(left) + [True] * len(right)}
+        return cls(sources, targets.astype(np.int64) + len(left), vertices)
+
+    def name_vertices(self, *candidates: str) -> "Contents":
+        """Set `name` to the first of these attributes that tells all vertices apart."""
+        n = len(next(iter(self.vertices.values()), []))
+        spelt = (list(map(as_name, self.vertices.get(name, []))) for name in candidates)
+        names = next((names for names in spelt if len(set(names) - {""}) == n), None)
+        if list(map(as_name, self.vertices.get("name", []))) in (names, [""] * n):
+            self.vertices.pop("name", None)
+        make_way(self.vertices, "name", names or list(map(str, range(1, n + 1))), "title")
+        return self
+
+    def choose_weights(self, options: Options) -> "Contents":
+        """Make numbers of the edge attribute that the user named, or that has a usual name."""
+        name = weight_heading(list(self.edges)) if options.weights == "auto" else options.weights
+        if name is not None and (not isinstance(name, str) or name not in self.edges):
+            raise ValueError(
+                f"{spelled('weights', name)} is not an edge attribute; "
+                f"the graph has {list(self.edges)}"
+            )
+        values = pd.Series(self.edges.get(str(name), []), copy=False)
+        weights = pd.to_numeric(values, errors="coerce").to_numpy(float, copy=True)
+        gaps = (values.isna() | (values == "")).to_numpy()
+        wrong = np.isnan(weights) & ~gaps
+        if name is None or (options.weights == "auto" and name == "value" and wrong.any()):
+            self.leave_unweighted(options)
+            return self
+        if wrong.any():
+            raise ValueError(
+                f"edge {wrong.argmax()} has the weight {values[wrong.argmax()]!r}, which is not a "
+                f"number; correct it, or pass {spelled('weights', None)} to ignore the weights"
+            )
+        if gaps.any():
+            warn(f"{gaps.sum():,} of the {gaps.size:,} edges have no {name}, and get 1")
+        del self.edges[name]
+        self.set_weights(np.where(gaps, 1.0, weights))
+        return self
+
+    def set_weights(self, weights: np.ndarray) -> None:
+        """Set `weight`, and keep another column of that name."""
+        make_way(self.edges, "weight", weights)
+
+    def leave_unweighted(self, options: Options) -> None:
+        """Drop `weight`, and point out numbers that the user may have meant as weights."""
+        self.edges.pop("weight", None)
+        unused = [
+            name
+            for name, values in self.edges.items()
+            if may_hold_weights(name) and pd.api.types.infer_dtype(values) in _NUMERIC
+        ]
+        if unused and options.weights == "auto":
+            warn(
+                f"the column {' or '.join(map(repr, unused[:5]))} is not read as weights; pass "
+                f"{spelled('weights', unused[0])} to use it, or {spelled('weights', None)}"
+            )
 
     def to_graph(self, directed: bool | None) -> ig.Graph:
         """Build the graph. Where both kinds of edge occur, an undirected one becomes two arcs."""
-        sources, targets, edge_attributes = self.sources, self.targets, self.edge_attributes
-        if directed is None:
-            directed = bool(np.any(self.directed))
-            if directed and not np.all(self.directed):
-                back = np.flatnonzero(~np.asarray(self.directed) & (sources != targets))
-                sources, targets = np.r_[sources, targets[back]], np.r_[targets, sources[back]]
-                edge_attributes = {
-                    name: _as_list(values) + np.asarray(values, dtype=object)[back].tolist()
-                    for name, values in edge_attributes.items()
-                }
-        n = len(self.vertex_attributes["name"])
-        require_room_for_graph(n, sources.size, "read a part of the file")
-        graph = build_graph(n, sources, targets, directed=directed)
-        for name, value in self.graph_attributes.items():
-            graph[name] = value
-        for sequence, attributes in (
-            (graph.vs, self.vertex_attributes),
-            (graph.es, edge_attributes),
+        sources, targets = self.sources, self.targets
+        n = len(self.vertices["name"])
+        require_room_for_graph(n, sources.size, "read a part of the data")
+        back = np.empty(0, int)
+        if (
+            directed is None
+            and (directed := bool(np.any(self.directed)))
+            and not np.all(self.directed)
         ):
+            back = np.flatnonzero(~np.asarray(self.directed) & (sources != targets))
+            sources, targets = np.r_[sources, targets[back]], np.r_[targets, sources[back]]
+        graph = build_graph(n, sources, targets, directed=bool(directed))
+        for name, values in self.edges.items():
+            values = values if isinstance(values, list) else values.tolist()
+            values.extend([values[edge] for edge in back])
+            graph.es[name] = values
+        for place, attributes in ((graph.vs, self.vertices), (graph, self.whole)):
             for name, values in attributes.items():
-                sequence[name] = _as_list(values)
+                place[name] = values
         return graph
 
 
@@ -57,19 +123,3 @@ def check_declared_size(n: int) -> None:
         f"a graph with the {n:,} vertices that the header declares",
         "correct the header, or list the edges alone",
     )
-
-
-def numbered_names(n: int) -> list[str]:
-    """Return the names of vertices that a file only numbers, from 1."""
-    return list(map(str, range(1, n + 1)))
-
-
-def as_name(value: Any) -> str:
-    """Spell an id that was read as a number the way it was written: 7, not 7.0."""
-    if value is None or value != value:
-        return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _as_list(values: Any) -> list[Any]:
-    return values if isinstance(values, list) else values.tolist()

@@ -1,47 +1,36 @@
-"""Choose the reader for a file, and make a graph of what it finds."""
+"""The two ways in: from a file, and from an object in memory."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import igraph as ig
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
-from ..runtime.arguments import check_choice, check_flag, spelled
+from ..graphs.networkx_graphs import is_networkx, networkx_arrays
+from ..runtime.arguments import check_choice, spelled
+from ..runtime.extras import import_extra
 from ..runtime.memory import TooLargeError
-from .columns import TableOptions
-from .contents import Contents, as_name
-from .edge_list import read_edge_list
-from .headings import Column, weight_heading
-from .igraph_formats import read_gml, read_graphml, read_lgl, read_pajek
-from .numbers import to_floats
-from .text import content_suffix, read_r_bytes, read_text
+from .cells import as_name
+from .columns import is_usual_header
+from .contents import Contents
+from .edge_table import read_edge_table
+from .formats import find_format, load
+from .matrices import Matrix, read_matrix
+from .matrix_table import matrix_in_frame, matrix_in_table
+from .options import Column, Options
+from .table import FrameTable, Table
+from .text_table import TextTable
 from .vertex_table import join_vertices, read_vertex_table
 
 FilePath = str | os.PathLike[str]
-
-# The name of a format, or any of its suffixes, selects it.
-_FORMATS = {
-    "edgelist": ("csv", "tsv", "edges"),
-    "ncol": (),
-    "gml": (),
-    "graphml": (),
-    "lgl": (),
-    "pajek": ("net",),
-    "mtx": ("mm",),
-    "rdata": ("rda", "rds"),
-}
-_FORMAT_OF = {alias: name for name, aliases in _FORMATS.items() for alias in (name, *aliases)}
-_IGRAPH_READERS = {"gml": read_gml, "graphml": read_graphml, "lgl": read_lgl, "pajek": read_pajek}
-_SIGNATURES = {
-    "mtx": r"(?i)\A\s*%+MatrixMarket",
-    "graphml": r"\A\s*<(?:\?xml|graphml)",
-    "pajek": r"(?im)^\s*\*vertices\s+\d",
-    "gml": r"(?m)^\s*graph\s*\[",
-}
 
 
 def read_graph(
@@ -49,6 +38,7 @@ def read_graph(
     *,
     format: str | None = None,
     directed: bool | None = None,
+    bipartite: bool | None = None,
     vertices: FilePath | pd.DataFrame | None = None,
     weights: Column | None = "auto",
     source: Column | None = None,
@@ -56,6 +46,8 @@ def read_graph(
     header: bool | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    encoding: str = "utf-8",
+    part: str | None = None,
 ) -> ig.Graph:
     """Read a graph from a local file, keeping its ids as typed, its loops and repeated edges.
 
@@ -64,12 +56,15 @@ def read_graph(
     Parameters
     ----------
     path : str or path
-        A UTF-8 file, which may be compressed (.gz, .bz2, .xz), or an R data file.
-    format : {"edgelist", "ncol", "gml", "graphml", "lgl", "pajek", "mtx", "rdata"}, optional
-        By default the suffix decides, or else the first lines do.
+        Text may be compressed with gzip, bzip2 or xz.
+    format : str, optional
+        "edgelist", "ncol", "matrix", "excel", "parquet", "sif", "gml", "graphml", "gexf", "json",
+        "lgl", "pajek", "mtx", "npz", "mat" or "rdata". By default the suffix or the text decides.
     directed : bool, optional
-        By default as the file says, and undirected where it says nothing. A matrix is directed
-        when asymmetric.
+        By default as the file says, or else undirected. A matrix is directed when asymmetric.
+    bipartite : bool, optional
+        Whether sources and targets, or rows and columns, are two sets of vertices even where
+        their ids are equal. The sides are then in ``vs["type"]``.
     vertices : str, path or DataFrame, optional
         Vertex attributes, with the ids in a column headed `name` or `id`, or in the first. It
         sets the order of the vertices, and may add isolated ones.
@@ -79,11 +74,15 @@ def read_graph(
     source, target : str or int, optional
         The columns of an edge's ends, by heading or by position from 0.
     header : bool, optional
-        Whether an edge list's first row holds headings.
+        Whether a table's first row holds headings.
     separator : str, optional
-        The character between an edge list's cells; " " stands for any run of spaces and tabs.
+        The character between a table's cells; " " stands for any run of spaces and tabs.
     decimal : {".", ","}, optional
         The decimal mark in tables.
+    encoding : str, default "utf-8"
+        That of the text, and of a file of `vertices`.
+    part : str, optional
+        The sheet of a workbook, or the variable of a file with several matrices.
 
     Returns
     -------
@@ -103,40 +102,136 @@ def read_graph(
     (['007', '7', 'NA'], [1.5, 2.0])
     """
     file = _local_file("path", path)
-    directed = None if directed is None else check_flag("directed", directed)
-    options = _checked(TableOptions(source, target, header, separator, decimal))
-    if format is not None:
-        format = check_choice("format", str(format).lower(), _FORMAT_OF)
+    options = Options(directed, bipartite, weights, source, target, find_format(file, format))
+    options = replace(
+        options, header=header, separator=separator, decimal=decimal, encoding=encoding, part=part
+    )
     with _naming(file):
-        format = _FORMAT_OF.get(format or content_suffix(file).lstrip("."))
-        contents = _read(file, format, directed, weights, options)
-    if vertices is not None:
-        if not isinstance(vertices, pd.DataFrame):
-            table_file = _local_file("vertices", vertices)
-            with _naming(table_file):
-                vertices = read_vertex_table(read_text(table_file), contents, decimal)
-        contents = join_vertices(contents, vertices)
-    return contents.to_graph(directed)
+        contents = _contents(load(file, options), options)
+    contents = _with_vertices(contents, vertices, options)
+    if set(map(type, contents.vertices["name"])) - {str}:
+        contents.vertices["name"] = list(map(as_name, contents.vertices["name"]))
+    return contents.to_graph(options.directed)
+
+
+def to_graph(
+    data: Any,
+    *,
+    format: str | None = None,
+    directed: bool | None = None,
+    bipartite: bool | None = None,
+    vertices: FilePath | pd.DataFrame | None = None,
+    weights: Column | None = "auto",
+    source: Column | None = None,
+    target: Column | None = None,
+    decimal: str | None = None,
+) -> ig.Graph:
+    """Make a graph of a table, a NetworkX graph or a matrix, by the rules of `read_graph`.
+
+    Parameters
+    ----------
+    data : DataFrame, list of tuples, NetworkX graph, ndarray or sparse matrix
+        A pandas, polars or Arrow table lists edges, unless it is a labelled matrix.
+    format : {"matrix"}, optional
+        Says that a table is a matrix.
+    directed, bipartite, vertices, weights, source, target, decimal
+        As in `read_graph`.
+
+    Returns
+    -------
+    igraph.Graph
+        With the ids as they are in ``vs["name"]``: a number stays a number. A matrix without
+        labels gives no names.
+
+    Examples
+    --------
+    >>> likes = pd.DataFrame({"user": [1, 1, 2], "film": [1, 2, 2], "stars": [5, 3, 4]})
+    >>> graph = to_graph(likes, source="user", target="film", weights="stars", bipartite=True)
+    >>> graph.vs["name"], graph.vs["type"], graph.es["weight"]
+    ([1, 2, 1, 2], [False, False, True, True], [5.0, 3.0, 4.0])
+    """
+    format = format and check_choice("format", format, ("matrix",))
+    options = Options(directed, bipartite, weights, source, target, format, decimal=decimal)
+    if is_networkx(data):
+        data = Contents(*networkx_arrays(data), directed=data.is_directed())
+    elif sp.issparse(data) or (isinstance(data, np.ndarray) and source is None):
+        if bipartite is None and _may_list_edges(data):
+            raise ValueError(
+                f"the array could be a matrix or a list of edges; pass {spelled('bipartite', True)}"
+                f", or name the ends with {spelled('source')} and {spelled('target')}"
+            )
+        data = Matrix(data, first=0)
+    else:
+        data = _as_frame("data", data)
+    graph = _with_vertices(_contents(data, options), vertices, options).to_graph(options.directed)
+    if isinstance(data, Matrix) and vertices is None:
+        del graph.vs["name"]
+    return graph
+
+
+def _contents(data: Any, options: Options) -> Contents:
+    if options.format == "ncol":  # The format fixes the columns, and an edge may omit its weight.
+        options = replace(options, header=bool(options.header), separator=options.separator or " ")
+        options = replace(options, source=0, target=1) if options.source is None else options
+    if isinstance(data, str):
+        table: Table = TextTable(data, options, partial(is_usual_header, options))
+    else:
+        options.refuse(("header", "separator"), "not text in rows")
+        if isinstance(data, Matrix):
+            return read_matrix(data, options)
+        if isinstance(data, Contents):
+            options.refuse(("source", "bipartite"), "a graph")
+            return data.choose_weights(options)
+        if matrix := matrix_in_frame(data, options):
+            return read_matrix(matrix, options)
+        table = FrameTable(data, options.decimal)
+    if matrix := matrix_in_table(table, options):
+        return read_matrix(matrix, options)
+    return read_edge_table(table, options, 1 if options.format == "ncol" else np.nan)
+
+
+def _may_list_edges(array: Any) -> bool:
+    """Tell whether a narrow array starts with two columns that could number vertices."""
+    if sp.issparse(array) or array.shape[1:] not in ((2,), (3,)) or array.dtype.kind not in "iuf":
+        return False
+    ends = array[:, :2]
+    return len(array) >= 3 * (array.shape[1] - 1) and ends.max() > 1 and not (ends % 1).any()
+
+
+def _as_frame(argument: str, data: Any) -> pd.DataFrame:
+    if hasattr(data, "to_pandas"):  # polars and Arrow.
+        import_extra("pyarrow", "parquet")
+        data = data.to_pandas(integer_object_nulls=True)
+    if not isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list | dict):
+        raise TypeError(
+            f"{argument} must be a table, got {type(data).__name__}; to_graph also takes a "
+            "NetworkX graph or a matrix, and read_graph a file"
+        )
+    return pd.DataFrame(data)
+
+
+def _with_vertices(contents: Contents, vertices: Any, options: Options) -> Contents:
+    if isinstance(vertices, str | os.PathLike):
+        file = _local_file("vertices", vertices)
+        with _naming(file):
+            format = find_format(file, None)
+            format = format if format in ("excel", "parquet") else "matrix"  # That is, plain text.
+            vertices = load(file, Options(format=format, encoding=options.encoding))
+            if isinstance(vertices, str):
+                vertices = read_vertex_table(vertices, contents, options.decimal)
+    return (
+        contents if vertices is None else join_vertices(contents, _as_frame("vertices", vertices))
+    )
 
 
 def _local_file(argument: str, path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"{argument} must be the path of a file, got {type(path).__name__}")
+        raise TypeError(
+            f"{argument} must be a file's path, got {type(path).__name__}; see to_graph"
+        )
     if re.match(r"\w\w+://", str(path)):
         raise ValueError(f"{argument} must be a local file, got {path}; download it first")
     return Path(path).expanduser()
-
-
-def _checked(options: TableOptions) -> TableOptions:
-    if (options.source is None) != (options.target is None):
-        raise ValueError("source and target go together; name both columns or neither")
-    if options.header is not None:
-        check_flag("header", options.header)
-    if options.separator is not None:
-        check_choice("separator", options.separator, (",", ";", "\t", " ", "|"))
-    if options.decimal is not None:
-        check_choice("decimal", options.decimal, (".", ","))
-    return options
 
 
 @contextmanager
@@ -147,53 +242,3 @@ def _naming(file: Path) -> Iterator[None]:
     except ValueError as error:
         kind = TooLargeError if isinstance(error, TooLargeError) else ValueError
         raise kind(f"{file}: {error}") from None
-
-
-def _read(
-    file: Path,
-    format: str | None,
-    directed: bool | None,
-    weights: Column | None,
-    options: TableOptions,
-) -> Contents:
-    text = "" if format == "rdata" else read_text(file)
-    if format is None:
-        matches = (name for name, start in _SIGNATURES.items() if re.search(start, text[:4096]))
-        format = next(matches, "edgelist")
-    if format in ("edgelist", "ncol"):
-        return read_edge_list(text, options, weights, ncol=format == "ncol")
-    if options != TableOptions(decimal=options.decimal):
-        raise ValueError(f"source, target, header and separator are for edge lists, not {format}")
-    if format in ("mtx", "rdata"):
-        from .matrix_formats import read_matrix_market, read_r_matrix  # These need SciPy.
-
-        is_r = format == "rdata"
-        contents = (
-            read_r_matrix(read_r_bytes(file), directed)
-            if is_r
-            else read_matrix_market(text, directed)
-        )
-    else:
-        contents = _IGRAPH_READERS[format](text)
-    _choose_weights(contents.edge_attributes, weights)
-    return contents
-
-
-def _choose_weights(attributes: dict[str, list | np.ndarray], weights: Column | None) -> None:
-    """Rename the chosen edge attribute to `weight`, as numbers if it spells numbers."""
-    name = weight_heading(list(attributes)) if weights == "auto" else weights
-    if name is None:
-        attributes.pop("weight", None)
-        return
-    if name not in attributes:
-        raise ValueError(
-            f"{spelled('weights', name)} is not an edge attribute; the file has {list(attributes)}"
-        )
-    values = attributes[str(name)]
-    if len(values) and isinstance(values[0], str):
-        numbers = to_floats([as_name(value).strip() for value in values], ".")
-        if weights == "auto" and name == "value" and np.isnan(numbers).all():
-            return  # A label, not a weight.
-        values = values if np.isnan(numbers).any() else numbers
-    del attributes[str(name)]
-    attributes["weight"] = values

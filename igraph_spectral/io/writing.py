@@ -14,6 +14,7 @@ from ..graphs.building import make_way
 from ..runtime.extras import import_extra
 from ..runtime.files import replacing
 from ..runtime.spreadsheets import inert
+from .cells import plain_values
 from .xml_writing import gexf_lines, graphml_lines
 
 if TYPE_CHECKING:
@@ -89,11 +90,6 @@ def _vertex_table(partition: "Partition", columns: Columns | None) -> _Table:
             )
         table[str(heading)] = column
     return {heading: plain_values(column) for heading, column in table.items()}
-
-
-def plain_values(column: pd.Series | pd.Index) -> list[Any]:
-    """Return a column as Python's own values, with `None` for what is missing."""
-    return column.to_numpy(object, na_value=None).tolist()
 
 
 def _write_csv(_: "Partition", table: _Table, stream: TextIO) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import igraph_spectral as igs
+from igraph_spectral.io import text_table
 
 from .edges import edges_of
 
@@ -77,11 +78,25 @@ REFUSED = [
     ('source,target\n"a,b\nc",d\n', "close its double quote"),
     ("1 2\n#2 3\n3 4\n", "line 2 .* could be a comment or a row"),
     ("1,2\n" * 300 + "1,2,3\n", "line 301"),
+    ("0,1,2\n0,3,5\n1,2,3\n3,1,1\n4,1,1\n", "header=True or header=False"),
+    ("3 2\nann bob\nbob cy\n", "could count the vertices and edges"),
+    ("from,to,weight\na,b,1\nb,c,2\nTOTAL,all,3\n", "line 4 .* could be a footer"),
+    ("from to\na b\nb c\n(2 rows)\n", "line 4 .* could be a footer"),
+    ("from,to\na,b\nb,c\n(2 rows)\n", "line 4 .* lacks a vertex"),
+    ("reader_id,book_id\n1,2\n2,3\n", "id 2, .* bipartite=False or bipartite=True"),
+    ("reader,book\n1,1\n1,2\n", "id 1, .* bipartite=False or bipartite=True"),
     ("", "empty"),
     ("# nothing\n", "no rows"),
-    ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8"),
-    (CLEAN.encode("utf-16-le"), "not UTF-8"),
+    ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8 .* encoding="),
+    (CLEAN.encode("utf-16-le"), "not UTF-8 .* encoding="),
 ]
+
+
+@pytest.fixture(params=["strings", "bytes"], autouse=True)
+def both_parsers(request, monkeypatch):
+    """Take each short text also down the path of the long ones."""
+    if request.param == "bytes":
+        monkeypatch.setattr(text_table, "_SHORTEST_TEXT_FOR_BYTES", 0)
 
 
 @pytest.mark.parametrize("text", AS_SAVED.values(), ids=AS_SAVED)
@@ -116,7 +131,7 @@ def test_ids_stay_as_typed_wherever_they_first_occur(read, late, rows_before):
     assert graph.vs["name"] == ["7", "1000000000000", late]
 
 
-@pytest.mark.parametrize("length", [7, 8, 15, 16, 23, 24, 40, 41])
+@pytest.mark.parametrize("length", [7, 8, 15, 16, 23, 24, 31, 32, 63, 64, 200])
 @pytest.mark.parametrize("rows_before", [0, 500])
 def test_ids_that_differ_only_at_their_end_stay_apart(read, length, rows_before):
     one, other = "x" * length + "1", "x" * length + "2"
@@ -159,6 +174,10 @@ def test_an_id_spelt_in_two_ways_is_pointed_out(read):
         ("from;to;w\na;b;1.234,5\nb;c;2.000\n", [("a", "b", 1234.5), ("b", "c", 2000.0)]),
         ("from,to,weight\na,b,\n", [("a", "b")]),
         ("source,target\n", []),
+        ("from,to\ntotal,a\nb,total\n", [("total", "a"), ("b", "total")]),
+        ("caller_id,callee_id\n1,1\n", [("1", "1")]),
+        ("from,to,w,,\na,b,1,,\nb,c,2,,9\n", [("a", "b", 1.0), ("b", "c", 2.0)]),
+        ("#node1\tnode2\tnode1_id\tnode2_id\tcombined_score\na\tb\tx\ty\t.4\n", [("a", "b", 0.4)]),
     ],
 )
 def test_layouts_that_the_rows_settle(read, text, edges):
@@ -175,6 +194,9 @@ def test_layouts_that_the_rows_settle(read, text, edges):
         ("from,to,weight\na,b,heavy\n", {"weights": None}, [("a", "b")]),
         ("from;to;w\na;b;1,234\n", {"decimal": ","}, [("a", "b", 1.234)]),
         ("from;to;w\na;b;1,234\n", {"decimal": "."}, [("a", "b", 1234.0)]),
+        ("reader,book\n1,1\n", {"bipartite": False}, [("1", "1")]),
+        ("from,to\nÉva,€\n".encode("cp1252"), {"encoding": "cp1252"}, [("Éva", "€")]),
+        ("from\tto\r\nÉva\t€".encode("utf-16"), {"encoding": "utf-16"}, [("Éva", "€")]),
         ("a,1 b,2\n", {"separator": " "}, [("a,1", "b,2")]),
         ("a b\nc d 2\n", {"format": "ncol"}, [("a", "b", 1.0), ("c", "d", 2.0)]),
     ],
@@ -189,6 +211,8 @@ def test_options_settle_the_rest(read, text, options, edges):
         ("", False),
         ("# Directed graph (each unordered pair of nodes is saved once)", True),
         ("# Undirected graph", False),
+        ("# directed, weighted", True),
+        ("# Once directed, now symmetric", False),
         ("# directed: false", False),
         ("# Films directed by women", False),
         ("% asym unweighted", True),
@@ -204,7 +228,7 @@ def test_direction_follows_the_comments_unless_given(read, comment, directed):
 
 
 def test_snap_names_its_columns_in_a_comment(read):
-    graph = read("# Nodes: 2 Edges: 1\n# FromNodeId\tToNodeId\tSign\n0\t1\t-1\n")
+    graph = read("# Nodes: 2 Edges: 1\n# FromNodeId\tToNodeId\tSign\n0\t1\t-1\n", weights=None)
     assert graph.es[0].attributes() == {"Sign": -1}
     with pytest.warns(UserWarning, match="declares 5 edges but holds 1"):
         read("# Nodes: 2 Edges: 5\n0\t1\n")
@@ -229,7 +253,7 @@ def test_gephi_types(read):
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"format": "xlsx"}, ValueError, "format must be one of"),
+        ({"format": "dot"}, ValueError, "format must be one of"),
         ({"directed": "no"}, TypeError, "directed must be True or False"),
         ({"source": "source"}, ValueError, "name both"),
         ({"source": "x", "target": 1}, ValueError, "source='x' is not a column"),
@@ -238,6 +262,8 @@ def test_gephi_types(read):
         ({"weights": 0}, ValueError, "one of an edge's ends"),
         ({"weights": [1, 2, 3]}, TypeError, "weights must be"),
         ({"decimal": ";"}, ValueError, "decimal must be one of"),
+        ({"encoding": "klingon"}, ValueError, "encoding='klingon' is not an encoding"),
+        ({"part": "edges"}, ValueError, "part= is for workbooks"),
         ({"vertices": 3}, TypeError, "vertices must be"),
     ],
 )
@@ -253,23 +279,11 @@ def test_only_local_files_are_read(save):
         igs.read_graph(save(CLEAN).with_name("absent.csv"))
 
 
-@pytest.mark.parametrize("size", [3, 4, 30, 250])
-@pytest.mark.parametrize("index", [True, False])
-@pytest.mark.parametrize("labels", ["{}", "V{}", "person {}"])
-def test_an_adjacency_matrix_is_never_read_as_edges(read, size, index, labels):
-    names = [labels.format(vertex + 1) for vertex in range(size)]
-    matrix = pd.DataFrame(1 - np.eye(size, dtype=int), names, names)
-    with pytest.raises(ValueError, match="looks like an adjacency matrix"):
-        read(matrix.to_csv(index=index), header=True)
-    with pytest.raises(ValueError, match="looks like an adjacency matrix"):
-        read(matrix.to_csv(index=False, header=False))
-
-
 @pytest.mark.parametrize("ids", ["abc", "012"])
 def test_the_numbered_headings_of_pandas(read, ids):
     edges = [(ids[0], ids[1], 5.0), (ids[1], ids[2], 7.0), (ids[2], ids[0], 1.0)]
     table = pd.DataFrame(edges)
-    assert edges_of(read(table.to_csv(), directed=True, weights="2")) == edges
+    assert edges_of(read(table.to_csv(), directed=True)) == edges
     assert edges_of(read(table[[0, 1]].to_csv(), directed=True)) == [edge[:2] for edge in edges]
 
 
@@ -289,3 +303,47 @@ def test_numbered_headings_that_may_not_be_the_ends(read, text, cause):
 def test_a_round_id_that_r_wrote_in_two_ways_is_pointed_out(read):
     with pytest.warns(UserWarning, match="'100000' look alike"):
         read("from,to\n1e+05,2\n3,100000\n")
+
+
+def test_two_sides_keep_equal_ids_apart(read):
+    graph = read("reader,book\n1,1\n1,2\n2,2\n", bipartite=True)
+    assert (graph.vs["name"], graph.vs["type"]) == (list("1212"), [False, False, True, True])
+    assert graph.get_edgelist() == [(0, 2), (0, 3), (1, 3)]
+    with pytest.warns(UserWarning, match="one vertex or two"):
+        assert read("reader,book\n1,2\n2,3\n").vcount() == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "unused"),
+    [
+        ("from,to,calls,cost,year,row_id\na,b,1,2.5,2024,1\n", {}, "'calls' or 'cost' is"),
+        ("from,to,r\na,b,-0.5\nb,c,\n", {}, "'r' is"),
+        ("1 2 5 x\n", {"source": 0, "target": 1}, "'column_2' is"),
+    ],
+)
+def test_every_unused_column_of_numbers_is_pointed_out(read, text, options, unused):
+    with pytest.warns(UserWarning, match=f"{unused} not read as weights"):
+        assert not read(text, **options).is_weighted()
+
+
+def test_no_column_is_lost_or_merged(read):
+    rows = "a,b,1,2,1.1,x,7\n" * 300 + "b,c,3,4,1.10,y,007\n"
+    graph = read(f"from,to,weight,km,code,code,zip\n{rows}", weights="km")
+    assert graph.es[300].attributes() == {
+        **{"weight": 4, "original_weight": 3},
+        **{"code": "1.10", "code_5": "y", "zip": "007"},
+    }
+
+
+def test_ncol_fixes_its_columns(read):
+    rows = [(f"{row}", f"{row + 10}", 1e9) for row in range(6)]
+    text = "".join(f"{source} {target} 1000000000\n" for source, target, _ in rows)
+    assert edges_of(read(text, "a.ncol", directed=True)) == rows
+
+
+def test_many_ids_are_numbered_in_order_of_appearance(read):
+    ids = np.random.default_rng(0).integers(5000, size=(9000, 2)).astype(str)
+    ids[::3] = np.strings.add("a longer name ", ids[::3].astype("U4"))
+    graph = read(pd.DataFrame(ids, columns=["from", "to"]).to_csv(), directed=True)
+    assert graph.vs["name"] == list(dict.fromkeys(ids.ravel()))
+    assert edges_of(graph) == list(map(tuple, ids))

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import igraph_spectral as igs
@@ -15,6 +17,16 @@ GRAPHML = """<?xml version="1.0"?><graphml xmlns="http://graphml.graphdrawing.or
 <node id="007"/><node id="7"/><node id="NA"/>
 <edge source="7" target="007" {}><data key="w">2</data></edge>
 <edge source="7" target="NA"><data key="w">0.5</data></edge></graph></graphml>"""
+NESTED = "<graphml><graph>{}</graph></graphml>"
+GEXF = """<?xml version='1.0' encoding='UTF-8'?>
+<gexf xmlns="http://gexf.net/1.3" xmlns:viz="http://gexf.net/1.3/viz" version="1.3">
+<graph defaultedgetype="undirected" mode="static"><attributes class="node">
+<attribute id="n" title="Modularity Class" type="integer"><default>0</default></attribute>
+</attributes><nodes>
+<node id="0" label="Ann"><attvalues><attvalue for="n" value="3"/></attvalues>
+<viz:size value="4"/></node><node id="1" label="Bob"/><node id="2" label="Cy"/></nodes>
+<edges><edge id="0" source="1" target="0"/><edge id="1" source="1" target="2" weight="2.5"/>
+</edges></graph></gexf>"""
 PAJEK = '*Vertices 3\n1 "Mr Hi"\n2 007\n\n*Arcs\n{}\n*Edges\n{}\n'
 
 
@@ -62,7 +74,7 @@ def test_a_pajek_project_gives_its_network(read):
 
 
 @pytest.mark.parametrize(
-    "text", [GML.format("", "b"), GRAPHML.format("directed", ""), PAJEK.format("1 2", "")]
+    "text", [GEXF, GML.format("", "b"), GRAPHML.format("directed", ""), PAJEK.format("1 2", "")]
 )
 def test_content_names_the_format_when_the_suffix_does_not(read, text):
     assert read("\ufeff" + text.replace("\n", "\r\n"), "a.txt").vcount() in (2, 3)
@@ -73,10 +85,27 @@ def test_content_names_the_format_when_the_suffix_does_not(read, text):
     [
         ("1 2\n", "a.gml", {}, "not GML"),
         (GML.format("", "b")[:-1], "a.gml", {}, "Parse error in GML"),
-        (GML.format("", "b"), "a.gml", {"weights": "cost"}, r"the file has \['value'\]"),
+        (GML.format("", "b"), "a.gml", {"weights": "cost"}, r"the graph has \['value'\]"),
         (GML.format("", "b"), "a.gml", {"header": True}, "for edge lists"),
-        (GRAPHML.format("directed", "")[:-9], "a.graphml", {}, "Line 5"),
-        ("<?xml version='1.0'?><gexf/>", "a.gexf", {}, "not GraphML"),
+        (GRAPHML.format("directed", "")[:-9], "a.graphml", {}, "line 5"),
+        ("<?xml version='1.0'?><gexf/>", "a.gexf", {}, "holds 0 graphs"),
+        (GML.format("", "b") * 2, "a.gml", {}, "'graph \\[' 2 times"),
+        (GML.format("", "b"), "a.gml", {"bipartite": True}, "for edge lists"),
+        (NESTED.format('<node id="g"><graph/></node>'), "a.graphml", {}, "2 graphs, nested"),
+        (NESTED.format("</graph><graph>"), "a.graphml", {}, "2 graphs, .* side by side"),
+        (NESTED.format("<hyperedge/>"), "a.graphml", {}, "hyperedges"),
+        (NESTED.format('<node id="a"/>' * 2), "a.graphml", {}, "two nodes have the id 'a'"),
+        (GRAPHML.format("", "").replace(">2<", ">two<"), "a.graphml", {}, "edge 0 .* 'two'"),
+        (
+            GEXF.replace('value="3"/>', 'value="3"/><attvalue for="n" value="4"/>'),
+            "a.gexf",
+            {},
+            "over time",
+        ),
+        ('{"nodes": []}', "a.json", {}, "'links' or 'edges'"),
+        ("a pp b\nc pp\n", "a.sif", {}, "line 2 .* lacks"),
+        ("a b {}\nMr Hi b {}\n", "a.txt", {}, "line 2 .* two ids and a dictionary"),
+        ("a b {'weight': print(1)}\n", "a.txt", {}, "plain data on line 1"),
         (PAJEK.format("1 2\nand 2 3", ""), "a.net", {}, "line 7 .* does not start with a number"),
         (PAJEK.format("1 2", "") * 2, "a.net", {}, "several networks"),
         (PAJEK.format("1 9", ""), "a.net", {}, r"Invalid vertex ID \(9\)"),
@@ -136,3 +165,62 @@ def test_what_igraph_saves_under_its_own_suffixes(karate, tmp_path, suffix):
 
 def test_a_missing_weight_in_lgl_is_one(read):
     assert read("# a\nb 2\nc\n", "graph.lgl").es["weight"] == [2, 1]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("namespace", ["gexf.net/1.3", "www.gexf.net/1.3", "www.gexf.net/1.2draft"])
+def test_gexf_as_gephi_writes_it(read, namespace):
+    text = GEXF.replace("gexf.net/1.3", namespace)
+    graph = read(text, "a.gexf")
+    assert edges_of(graph) == [("Ann", "Bob", 1), ("Bob", "Cy", 2.5)]
+    assert (graph.vs["Modularity Class"], graph.vs["id"]) == ([3, 0, 0], ["0", "1", "2"])
+    mixed = read(text.replace('weight="2.5"', 'type="directed"'), "a.gexf")
+    assert edges_of(mixed) == [("Bob", "Ann"), ("Bob", "Cy"), ("Ann", "Bob")]
+
+
+def test_gephis_gml_says_each_edges_direction(read):
+    edges = 'edge [ source 1 target 2 directed 0 label "directed 1.E" ] edge [ source 2 target 2 ]'
+    graph = read(f"graph\n[ directed 1 node [ id 1 ] node [ id 2 ] {edges} ]", "a.gml")
+    assert edges_of(graph) == [("1", "2"), ("2", "2"), ("2", "1")]
+    assert graph.es[0].attributes() == {"label": "directed 1.E"}
+
+
+def test_yeds_labels_name_the_vertices(read):
+    label = '<data key="d"><y:Shape xmlns:y="y"><y:NodeLabel>{}</y:NodeLabel></y:Shape></data>'
+    nodes = "".join(f'<node id="n{name}">{label.format(name)}</node>' for name in ("Ann", "Bob"))
+    assert read(NESTED.format(nodes), "a.graphml").vs["name"] == ["Ann", "Bob"]
+
+
+def test_a_missing_weight_in_graphml_is_pointed_out(read):
+    text = GRAPHML.format("directed", "").replace('<data key="w">2</data>', "")
+    with pytest.warns(UserWarning, match="1 of the 2 edges have no Weight, and get 1"):
+        assert read(text, "a.graphml").es["weight"] == [1, 0.5]
+
+
+def test_pajeks_relations_stay_distinguishable(read):
+    text = '*Vertices 3\n*Arcs :1 "likes"\n1 2\n2 1\n*Arcs :2 "owes to"\n2 3\n'
+    assert read(text, "a.net").es["relation"] == ["likes", "likes", "owes to"]
+
+
+@pytest.mark.parametrize(
+    ("nodes", "ends"),
+    [
+        ([{"id": "Ann"}, {"id": "Bob"}], ["Bob", "Ann"]),
+        ([{"id": "Ann"}, {"id": "Bob"}], [1, 0]),
+        ([{"name": "Ann"}, {"name": "Bob"}], [1, 0]),
+        ([{"name": "Ann"}, {"name": "Bob"}], ["Bob", "Ann"]),
+    ],
+)
+def test_the_links_of_d3(read, nodes, ends):
+    text = json.dumps(
+        {"nodes": nodes, "links": [{"source": ends[0], "target": ends[1], "value": 2}]}
+    )
+    assert edges_of(read(text, "a.txt", directed=True)) == [("Bob", "Ann", 2)]
+
+
+@pytest.mark.parametrize(("separator", "name"), [(" ", "7"), ("\t", "Mr Hi")])
+def test_sif(read, separator, name):
+    lines = [["1", "pp", name, "3"], ["alone"], ["3", "pd", "1"]]
+    graph = read("\n".join(map(separator.join, lines)), "a.sif", directed=True)
+    assert edges_of(graph) == [("1", name), ("1", "3"), ("3", "1")]
+    assert (graph.vcount(), graph.es["interaction"]) == (4, ["pp", "pp", "pd"])

@@ -1,6 +1,7 @@
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
@@ -78,7 +79,7 @@ def test_bad_r_files(read):
     csc = sp.csc_array(ASYMMETRIC)
     stored = r_files.sparse_matrix(csc)
     for content, cause in [
-        (r_files.rdata(A=stored, B=stored), r"holds 2 among \['A', 'B'\]"),
+        (r_files.rdata(A=stored, B=stored), r"2 sparse matrices, \['A', 'B'\]; .* part="),
         (r_files.rds(r_files.sparse_matrix(csc, kind="lm")), "holds 0"),
         (r_files.rds(r_files.sparse_matrix(csc, shape=(2, 3))), "malformed"),
         (r_files.rds(r_files.sparse_matrix(csc, ["a"])), "1 names for 3"),
@@ -93,3 +94,104 @@ def test_a_missing_extra_is_named(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "rdata", None)
     with pytest.raises(ImportError, match=r"igraph_spectral\[r\]"):
         read(b"", "a.rds")
+
+
+def matrix_of(graph):
+    return igs.adjacency(graph).toarray().tolist()
+
+
+def test_a_pattern_is_a_matrix_of_ones(read):
+    graph = read(matrix_market("pattern symmetric", "2 2 2\n1 1\n2 1"), "a.mtx")
+    assert matrix_of(graph) == [[1, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("form", [sp.csc_array, np.asarray])
+@pytest.mark.parametrize("matrix", [SYMMETRIC, ASYMMETRIC])
+def test_numpy_and_matlab_files(tmp_path, form, matrix):
+    (np.savez if form is np.asarray else sp.save_npz)(tmp_path / "a.npz", form(matrix))
+    scipy.io.savemat(tmp_path / "a.mat", {"A": form(matrix), "n": 3}, do_compression=True)
+    scipy.io.savemat(tmp_path / "b.mat", {"Problem": {"title": "b", "A": form(matrix)}})
+    for name in ("a.npz", "a.mat", "b.mat"):
+        assert matrix_of(igs.read_graph(tmp_path / name)) == matrix.tolist()
+
+
+def test_one_of_several_matrices(tmp_path, read):
+    path, sparse = tmp_path / "a.mat", sp.csc_array(SYMMETRIC)
+    scipy.io.savemat(path, {"A": sparse, "features": ASYMMETRIC})
+    assert matrix_of(igs.read_graph(path)) == SYMMETRIC.tolist()
+    assert matrix_of(igs.read_graph(path, part="features")) == ASYMMETRIC.tolist()
+    scipy.io.savemat(path, {"A": sparse, "B": sparse})
+    with pytest.raises(ValueError, match=r"\['A', 'B'\]; choose one with part="):
+        igs.read_graph(path)
+    for name in ("b.mat", "b.npz", "b.xlsx", "b.parquet"):
+        with pytest.raises(ValueError, match="damaged, or not"):
+            read("1,2\n" * 99, name)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "options", "names", "edges"),
+    [
+        ("ab", "bc", {}, "abc", [(0, 1), (1, 2)]),
+        ("ab", "bca", {}, "abc", [(0, 1), (1, 2)]),
+        ("ab", "xy", {}, "abxy", [(0, 2), (1, 3)]),
+        ("12", "123", {}, "12123", [(0, 2), (1, 3)]),
+        ("12", "123", {"bipartite": False}, "123", [(0, 0), (1, 1)]),
+        ("ab", "ab", {"bipartite": True}, "abab", [(0, 2), (1, 3)]),
+        (["1", "a b"], ["X1", "a.b"], {}, ["1", "a b"], [(0, 0), (1, 1)]),
+    ],
+)
+def test_names_tell_one_set_of_vertices_from_two(read, rows, columns, options, names, edges):
+    stored = r_files.sparse_matrix(sp.csc_array(np.eye(2, len(columns))), list(rows), list(columns))
+    graph = read(r_files.rds(stored), "a.rds", **options)
+    assert (graph.vs["name"], graph.get_edgelist()) == (list(names), edges)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [("123", "234"), ("abc", "cxy")])
+def test_names_that_may_overlap_by_chance(read, rows, columns):
+    stored = r_files.sparse_matrix(sp.csc_array(np.eye(3)), list(rows), list(columns))
+    with pytest.raises(ValueError, match="bipartite=False or bipartite=True"):
+        read(r_files.rds(stored), "a.rds")
+
+
+@pytest.mark.parametrize("size", [4, 30, 250])
+@pytest.mark.parametrize("labels", ["{}", "V{}", "person {}"])
+@pytest.mark.parametrize(
+    "saving", [{}, {"index": False}, {"index_label": "id"}, {"sep": ";", "decimal": ","}]
+)
+def test_a_matrix_in_csv(read, size, labels, saving):
+    names = [labels.format(vertex + 1) for vertex in range(size)]
+    matrix = np.random.default_rng(0).integers(3, size=(size, size)) * (1 - np.eye(size)) / 2
+    graph = read(pd.DataFrame(matrix, names, names).to_csv(**saving))
+    assert (graph.vs["name"], matrix_of(graph)) == (names, matrix.tolist())
+
+
+@pytest.mark.parametrize(
+    ("text", "matrix"),
+    [
+        ('"a" "b"\n"a" 0 1\n"b" 2 0\n', [[0, 1], [2, 0]]),
+        (",a,b\na,,1\nb,,\n", [[0, 1], [0, 0]]),
+        (",x,y\na,1,2\n", [[0, 1, 2], [1, 0, 0], [2, 0, 0]]),
+        (
+            "0 1 0 0\n1 0 0 0\n0 0 0 2\n0 0 3 0\n",
+            sp.diags([[1, 0, 3], [1, 0, 2]], [-1, 1], dtype=int).toarray().tolist(),
+        ),
+    ],
+)
+def test_other_layouts_of_a_matrix(read, text, matrix):
+    assert matrix_of(read(text)) == matrix
+
+
+@pytest.mark.parametrize(
+    ("text", "vertices"),
+    [
+        ("1,.5,.2\n.5,1,.4\n.2,.4,1\n", 3),
+        ("0 1 0\n0 0 1\n1 0 0\n", 3),
+        (",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n", 3),
+        ("who,film1,film2,film3\nann,1,0,1\nbob,0,1,1\n", 5),
+        ("1 2 3 4\n" * 4, 4),
+    ],
+)
+def test_a_table_that_may_be_a_matrix_needs_the_format(read, text, vertices):
+    with pytest.raises(ValueError, match="format='matrix'"):
+        read(text)
+    assert read(text, format="matrix").vcount() == vertices

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 
 import igraph_spectral as igs
 
-from ..strategies import graphs
 from . import r_files
 from .edges import edges_of
 from .test_edge_lists import AS_SAVED
-from .test_graph_formats import GML, GRAPHML, PAJEK
+from .test_graph_formats import GEXF, GML, GRAPHML, PAJEK
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -30,6 +29,11 @@ SAMPLES = [
         ("% bip posweighted\n% 2 2 1\n1 1 5 1100000000\n2 1 3 1200000000\n", "txt"),
         (GML.format("directed 1", "b"), "gml"),
         (GRAPHML.format("undirected", 'directed="true"'), "graphml"),
+        (GEXF, "gexf"),
+        ('{"nodes": [{"id": 1}, {"id": "b"}], "links": [{"source": 1, "target": "b"}]}', "json"),
+        ("a pp b c\nb pd d\n", "sif"),
+        ("a b {'weight': 1}\nb c {}\n", "txt"),
+        (",a,b,c\na,0,1,2\nb,1,0,\nc,2,,0\n", "csv"),
         (PAJEK.format("2 1 5", "2 3"), "net"),
         ("%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1.5\n3 3 2\n", "mtx"),
         ("%%MatrixMarket matrix array integer general\n2 2\n0\n1\n2\n0\n", "mtx"),
@@ -79,15 +83,6 @@ def test_a_table_without_a_header_is_read_right_or_refused(folder, rows, separat
         found = edges_of(igs.read_graph(folder / "a.csv", directed=True))
         # Two words that never recur, above a column of numbers, are a header.
         assert found == rows or (found == rows[1:] and not set(rows[0]) & set(sum(found, ())))
-
-
-@given(graph=graphs(), format=st.sampled_from(["gml", "graphml", "pajek"]))
-def test_what_igraph_writes_comes_back(folder, graph, format):
-    graph.vs["name"] = [f"v {index}" for index in range(graph.vcount())]
-    graph.write(str(folder / "a"), format=format)
-    found = igs.read_graph(folder / "a")
-    assert (found.is_directed(), found.vs["name"]) == (graph.is_directed(), graph.vs["name"])
-    assert edges_of(found) == edges_of(graph)
 
 
 @given(sample=st.sampled_from(SAMPLES), data=st.data())

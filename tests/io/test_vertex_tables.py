@@ -60,7 +60,7 @@ def test_vertices_that_the_table_lacks(read):
 
 @pytest.mark.parametrize(
     ("names", "cause"),
-    [(["7", "7"], "'7' twice"), (["7", None], "row 2 of vertices has no id"), (["x"], "none of")],
+    [(["7", None], "row 2 of vertices has no id"), (["x"], "none of")],
 )
 def test_bad_tables(read, names, cause):
     with pytest.raises(ValueError, match=cause):
@@ -75,3 +75,17 @@ def test_published_tables_agree_with_igraph(name):
     graph, expected = igs.read_graph(edges, vertices=vertices, directed=True), raw_graph(name)
     assert graph.vs["name"] == expected.vs["name"]
     assert edges_of(graph) == edges_of(expected)
+
+
+def test_only_identical_rows_collapse(read, save):
+    graph = read("1 2\n", vertices=save("id,code\n1,1.1\n2,1.10\n1,1.1\n", "v.csv"))
+    assert (graph.vs["name"], graph.vs["code"]) == (["1", "2"], ["1.1", "1.10"])
+    with pytest.raises(ValueError, match="'1' twice"):
+        read("1 2\n", vertices=save("id,code\n1,a\n2,b\n1,c\n", "v.csv"))
+
+
+@pytest.mark.parametrize(("suffix", "write"), [("xlsx", "to_excel"), ("parquet", "to_parquet")])
+def test_the_table_may_be_a_workbook_or_parquet(read, tmp_path, suffix, write):
+    getattr(pd.DataFrame({"name": NAMES, "label": LABELS}), write)(tmp_path / f"v.{suffix}")
+    graph = read(EDGES, vertices=tmp_path / f"v.{suffix}")
+    assert (graph.vs["name"], graph.vs["label"]) == (NAMES, LABELS)

@@ -1,0 +1,97 @@
+"""A matrix becomes a graph: each entry is an edge."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..graphs.matrices import checked_rows
+from ..runtime.arguments import spelled
+from .cells import as_name, is_number
+from .contents import Contents, check_declared_size
+from .options import Options, either
+
+
+class Matrix(NamedTuple):
+    """Dense or sparse entries. Rows and columns without names are numbered from `first`."""
+
+    entries: Any
+    rows: list[Any] | None = None
+    columns: list[Any] | None = None
+    first: int = 1
+
+
+def read_matrix(matrix: Matrix, options: Options) -> Contents:
+    """Read an adjacency matrix, directed when asymmetric, or else join the rows to the columns."""
+    options.refuse(("source",), "a matrix")
+    if options.weights not in ("auto", "weight", None):
+        raise ValueError(f"a matrix's entries are its weights; leave out {spelled('weights')}")
+    entries, rows, columns, first = matrix
+    if entries.ndim != 2 or entries.dtype.kind not in "biuf":
+        raise ValueError(
+            f"a matrix needs two axes of real numbers: got {entries.shape} {entries.dtype}"
+        )
+    height, width = entries.shape
+    check_declared_size(height if height == width else height + width)
+    is_pattern = entries.dtype.kind == "b"
+    entries = entries if sp.issparse(entries) else sp.coo_array(np.asarray(entries, float))
+    entries = checked_rows(entries, "it").astype(float)
+    entries.sum_duplicates()
+    entries.eliminate_zeros()
+    (sources, targets), weights = entries.tocoo().coords, entries.data
+    numbers = list(range(first, first + max(height, width)))
+    if (shared := _one_mode(matrix, options.bipartite)) is None:
+        left, right = rows or numbers[:height], columns or numbers[:width]
+        contents = Contents.of_two_sides(sources, targets, left, right)
+    else:
+        names, targets = shared[0] or numbers, shared[1][targets]
+        square = sp.csr_array((weights, (sources, targets)), shape=(len(names), len(names)))
+        directed = bool(options.directed or (square != square.T).nnz)
+        if not directed:
+            once, loops = sources <= targets, sources == targets
+            is_pattern &= not loops.any()
+            weights = np.where(loops, weights / 2, weights)[once]  # A counts a loop twice.
+            sources, targets = sources[once], targets[once]
+        contents = Contents(sources, targets, {"name": names}, directed=directed)
+    if options.weights is not None and not is_pattern:
+        contents.set_weights(weights)
+    return contents
+
+
+def _one_mode(matrix: Matrix, bipartite: bool | None) -> tuple[list[Any], np.ndarray] | None:
+    """If rows and columns are one set of vertices, return its names and each column's vertex."""
+    (height, width), rows, columns = matrix.entries.shape, matrix.rows, matrix.columns
+    if bipartite:
+        return None
+    if height == width and (not rows or not columns or are_respelt(rows, columns)):
+        return rows or columns or [], np.arange(width)
+    if not rows or not columns:
+        if bipartite is False:
+            raise ValueError(f"a {height} × {width} matrix without names can only be bipartite")
+        return None
+    vertex = {as_name(name): row for row, name in enumerate(rows)}
+    if len(vertex) < height or len(set(columns)) < width:
+        raise ValueError("the matrix repeats a name, so its rows cannot be matched to its columns")
+    shared = [name for name in map(as_name, columns) if name in vertex]
+    if bipartite is None and not len(shared) == height == width:
+        # Users and items are often both numbered from 1; senders and receivers share most names.
+        is_numbered = all(map(is_number, shared))
+        if not shared or (is_numbered and height != width):
+            return None
+        if is_numbered or 2 * len(shared) < min(height, width):
+            raise ValueError(
+                f"the row and the column {shared[0]!r} could be one vertex or two; pass "
+                f"{either('bipartite', False, True)}"
+            )
+    added = [name for name in columns if as_name(name) not in vertex]
+    return rows + added, np.array([vertex.setdefault(as_name(c), len(vertex)) for c in columns])
+
+
+def are_respelt(rows: list[Any], columns: list[Any]) -> bool:
+    """Tell whether the columns repeat the rows' names as R rewrites them: X1 for 1, A.B for A B."""
+    left, right = ([re.sub(r"\W", ".", as_name(name)) for name in side] for side in (rows, columns))
+    prefixes = {
+        b.removesuffix(a) if b.endswith(a) else None for a, b in zip(left, right, strict=False)
+    }
+    return len(left) == len(right) and None not in prefixes and len(prefixes - {""}) <= 1

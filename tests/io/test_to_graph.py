@@ -1,0 +1,129 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+import scipy.sparse as sp
+
+import igraph_spectral as igs
+from igraph_spectral.io import to_graph
+
+from .edges import edges_of
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+EDGES = [("007", "7", 1.5), ("7", "NA", 2.0), ("NA", "007", 3.0), (" 7", "7", 4.0)]
+FRAME = pd.DataFrame(EDGES, columns=["From", "To", "Weight"])
+TABLES = {
+    "pandas": FRAME,
+    "objects": FRAME.astype(object),
+    "categories": FRAME.astype("category"),
+    "nullable": FRAME.convert_dtypes(),
+    "filtered": FRAME.set_axis([9, 7, 7, 3]),
+    "labelled rows": FRAME.set_axis(list("abcd")),
+    "grouped": FRAME.groupby(["From", "To"], sort=False)["Weight"].sum(),
+    "unnamed": pd.DataFrame(EDGES),
+    "tuples": EDGES,
+    "polars": pl.DataFrame(EDGES, list(FRAME), orient="row"),
+    "arrow": pa.table(FRAME),
+}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_edge_tables(table):
+    assert edges_of(to_graph(table, directed=True)) == EDGES
+
+
+@pytest.mark.parametrize("kind", ["int64", "uint64", "Int64", object, "category"])
+def test_numeric_ids_stay_numbers(kind):
+    frame = pd.DataFrame({"when": [5, 6], "a": [2**60 + 1, 3], "b": [2**60, 2**60 + 1]}, [4, 8])
+    before = (frame := frame.astype(kind)).copy()
+    graph = to_graph(frame, source=1, target=2, weights="when", directed=True)
+    assert edges_of(graph) == [(2**60 + 1, 2**60, 5), (3, 2**60 + 1, 6)]
+    pd.testing.assert_frame_equal(frame, before)
+
+
+def test_a_number_and_its_text_are_pointed_out():
+    with pytest.warns(UserWarning, match="'2' and 2 look alike"):
+        assert to_graph(pd.DataFrame({"from": [1, 2], "to": ["2", "x"]})).vcount() == 4
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_vertices_join_and_results_go_back_by_id(frame):
+    edges = frame({"from": [10, 20], "to": [30, 40]})
+    graph = to_graph(edges, vertices=frame({"id": [40, 30, 20, 10, 5], "team": list("abcde")}))
+    assert graph.vs["team"] == list("abcde")
+    assert igs.spectral_clustering(graph, 2).to_dict() == {40: 0, 20: 0, 30: 1, 10: 1, 5: None}
+
+
+@pytest.mark.parametrize("form", [np.array, sp.csr_array, sp.coo_matrix, sp.lil_array])
+@pytest.mark.parametrize("entries", [[[4, 1], [1, 0]], [[4, 1], [2, 0]], [[0, 0], [0, 0]]])
+def test_matrices(form, entries):
+    graph = to_graph(form(np.array(entries)))
+    assert igs.adjacency(graph).toarray().tolist() == entries
+    assert (graph.is_directed(), graph.vs.attributes()) == (entries[1][0] == 2, [])
+
+
+def test_labelled_matrices():
+    karate = nx.karate_club_graph()
+    graph = to_graph(nx.to_pandas_adjacency(karate))
+    assert np.array_equal(igs.adjacency(graph).toarray(), nx.to_numpy_array(karate))
+    seen = pd.DataFrame({"user": [1, 2, 2], "film": [7, 7, 8], "stars": [5, 3, 4]})
+    graph = to_graph(seen.pivot(index="user", columns="film", values="stars"))
+    assert edges_of(graph) == [(1, 7, 5), (2, 7, 3), (2, 8, 4)]
+    assert graph.vs["type"] == [False, False, True, True]
+
+
+def test_an_array_of_pairs_is_not_taken_for_a_matrix():
+    pairs = np.array([[0, 1], [1, 2], [2, 0]])
+    with pytest.raises(ValueError, match=r"bipartite=True, .* source= and target="):
+        to_graph(pairs)
+    assert to_graph(pairs, source=0, target=1, directed=True).get_edgelist() == [
+        (0, 1),
+        (1, 2),
+        (2, 0),
+    ]
+    assert to_graph(pairs, bipartite=True).vcount() == 5
+
+
+def test_networkx_graphs():
+    graph = nx.DiGraph([(1, (2, 3), {"km": 5}), ("b", 1, {"km": 2})])
+    assert edges_of(to_graph(graph, weights="km")) == [(1, (2, 3), 5), ("b", 1, 2)]
+    with pytest.warns(UserWarning, match="pass weights='km'"):
+        assert not to_graph(graph, directed=False).is_directed()
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "error", "cause"),
+    [
+        ("edges.csv", {}, TypeError, "read_graph a file"),
+        (FRAME.set_axis(list("abcd")).replace("NA", None), {}, ValueError, "row b lacks a vertex"),
+        (FRAME.replace(2.0, np.nan), {}, ValueError, "row 1 has no weight"),
+        (FRAME.assign(Weight="heavy"), {}, ValueError, "'heavy', which is not a number"),
+        (pd.DataFrame({"user_id": [1, 2], "item_id": [2, 3]}), {}, ValueError, "bipartite="),
+        (pd.DataFrame(), {}, ValueError, "two columns"),
+        (pd.DataFrame({"a": ["x"]}), {}, ValueError, "two columns"),
+        (np.ones((2, 3)), {"bipartite": False}, ValueError, "can only be bipartite"),
+        (np.ones(3), {}, ValueError, "two axes"),
+        (np.eye(3), {"weights": "km"}, ValueError, "entries are its weights"),
+    ],
+)
+def test_bad_data(data, options, error, cause):
+    with pytest.raises(error, match=cause):
+        to_graph(data, **options)
+
+
+def test_a_workbook_with_titles_and_several_sheets(tmp_path):
+    path, edges = (
+        tmp_path / "a.xlsx",
+        pd.DataFrame({"From": [7, "007"], "To": 1, "Weight": [1.234, 2]}),
+    )
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame(["Calls, March"]).to_excel(book, sheet_name="calls", index=False, header=False)
+        edges.to_excel(book, sheet_name="calls", index=False, startrow=2, startcol=1)
+        edges.to_excel(book, sheet_name="draft")
+    with pytest.raises(ValueError, match=r"\['calls', 'draft'\]; choose one with part="):
+        igs.read_graph(path)
+    found = igs.read_graph(path, part="calls", directed=True)
+    assert edges_of(found) == [("7", "1", 1.234), ("007", "1", 2)]
