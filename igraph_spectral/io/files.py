@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import re
 import warnings
@@ -27,12 +26,14 @@ _MEMORY_PER_BYTE = 8  # The content, its copies and what a parser makes of it.
 def read_bytes(file: Path) -> bytes:
     """Return the content, unpacked piece by piece: a small file can hold more than fits."""
     with file.open("rb") as raw, blaming_the_file("compressed as it claims"):
-        start, content = raw.peek(8), io.BytesIO()
+        start, pieces, size = raw.peek(8), [], max(file.stat().st_size, _PIECE)
         packed = (opener(raw) for mark, opener in _OPENERS.items() if re.match(mark, start))
         stream = next(packed, raw)
-        while content.write(stream.read(_PIECE)):
-            check_size(content.tell())
-    return content.getvalue()
+        check_size(file.stat().st_size)
+        while piece := stream.read(size):  # A plain file is one piece, which `join` does not copy.
+            pieces.append(piece)
+            check_size(sum(map(len, pieces)))
+    return b"".join(pieces)
 
 
 def read_text(file: Path, encoding: str) -> str:

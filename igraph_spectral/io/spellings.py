@@ -6,13 +6,16 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..runtime.compilation import kernel
+from ..linalg.simd import prefetch
+from ..runtime.compilation import inline, kernel
 
 Cells: TypeAlias = np.ndarray | pd.Series
 """A column of a data frame, or of a text table: strings, or UTF-8 in a whole number of words."""
 
 WORD = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: Fibonacci hashing.
+_SLOTS = 2**22  # At first. With fewer the table starts over sooner; more miss the cache.
+_KEYS_AHEAD = 16  # Enough to hide a cache miss, and few enough to stay in the cache.
 
 
 def number_cells(*columns: Cells) -> tuple[np.ndarray, list[Any]]:
@@ -29,7 +32,10 @@ def number_cells(*columns: Cells) -> tuple[np.ndarray, list[Any]]:
     cells = np.column_stack(columns).ravel()
     if cells.dtype.kind == "S":
         numbers, distinct = _number_by_bits(cells)
-        spellings = b"\0".join(distinct.tolist()).decode().split("\0")
+        text = b"\0".join(distinct.tolist()).decode()
+        spellings = text.split("\0")
+        if text.split(maxsplit=1) == [text] and all(spellings):
+            return numbers, spellings
     else:
         numbers, distinct = pd.factorize(cells)
         spellings = distinct.tolist()
@@ -52,39 +58,42 @@ def _number_series(columns: Sequence[pd.Series]) -> tuple[np.ndarray, list[Any]]
 
 
 def _number_by_bits(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Do as `pandas.factorize` does, three times as fast and for fixed-width bytes too."""
-    words = cells.view(np.uint64).reshape(-1, cells.itemsize // WORD)
-    bits = (cells.size + cells.size // 4 + 1).bit_length()  # At most four slots in five fill.
-    slots, numbers = np.zeros(2**bits, np.int32), np.empty(cells.size, np.int32)
-    distinct = np.empty_like(words)
-    count = _probe(words, np.uint64(64 - bits), slots, numbers, distinct)
-    return numbers, distinct[:count].view(cells.dtype).ravel()
+    """Compare the cells a word at a time, so that only the distinct ones become Python objects."""
+    first, *others = cells.view(np.uint64).reshape(-1, cells.itemsize // WORD).T
+    numbers, firsts = _factorize(first)
+    for word in filter(np.any, others):
+        numbers, firsts = _factorize(numbers << np.uint64(32) | _factorize(word)[0])
+    return numbers.view(np.int64), cells[firsts]
+
+
+def _factorize(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each key's number and each number's first key, in a third of pandas' time."""
+    keys, size = np.ascontiguousarray(keys), min(2 ** (2 * keys.size + 1).bit_length(), _SLOTS)
+    numbers, firsts = np.empty_like(keys), np.empty(keys.size, np.int64)
+    while (count := _probe(keys, np.zeros((size, 2), np.uint64), numbers, firsts)) < 0:
+        size *= 4
+    return numbers, firsts[:count]
+
+
+@inline
+def _slot(key: np.uint64, size: int) -> np.int64:
+    key *= _MIXER
+    return np.int64((key ^ key >> np.uint64(32)) * _MIXER >> np.uint64(32)) & (size - 1)
 
 
 @kernel
-def _probe(
-    words: np.ndarray,
-    shift: np.uint64,
-    slots: np.ndarray,
-    numbers: np.ndarray,
-    distinct: np.ndarray,
-) -> int:
-    """Find or add each row of `words` in a hash table, whose `slots` hold its number plus 1."""
-    count, width = 0, words.shape[1]
-    for row in range(words.shape[0]):
-        hashed = np.uint64(0)
-        for word in range(width):
-            hashed = (hashed ^ words[row, word]) * _MIXER
-            hashed ^= hashed >> np.uint64(32)
-        slot, same = np.int64(hashed * _MIXER >> shift) - 1, False
-        while not same:
-            slot = (slot + 1) & (slots.size - 1)
-            if not slots[slot]:
-                for word in range(width):
-                    distinct[count, word] = words[row, word]
-                slots[slot] = count = count + 1
-            same = True
-            for word in range(width):
-                same &= distinct[slots[slot] - 1, word] == words[row, word]
-        numbers[row] = slots[slot] - 1
+def _probe(keys: np.ndarray, slots: np.ndarray, numbers: np.ndarray, firsts: np.ndarray) -> int:
+    """Fill a hash table with (key, number + 1). Return the count, or -1 once it is half full."""
+    count, size = 0, len(slots)
+    for row, key in enumerate(keys):
+        prefetch(slots, _slot(keys[min(row + _KEYS_AHEAD, keys.size - 1)], size), 0)
+        slot = _slot(key, size)
+        while slots[slot, 1] and slots[slot, 0] != key:
+            slot = (slot + 1) & (size - 1)
+        if not slots[slot, 1]:
+            firsts[count], count = row, count + 1
+            if 2 * count > size:
+                return -1
+            slots[slot, 0], slots[slot, 1] = key, count
+        numbers[row] = slots[slot, 1] - np.uint64(1)
     return count

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from itertools import islice, product
 from statistics import mode
 from typing import Any
@@ -17,6 +18,7 @@ from .spellings import WORD
 from .table import ROWS_SAMPLED, Table
 
 _LINES_ABOVE_HEADER = 12
+_LINE = re.compile(r"(?m)^[ \t]*[^ \t\n].*")
 _COMMENT = re.compile(r"\s*(?:[#%]+(?:\s|$)|%%|##)")
 _MARKED = re.compile(r"\s*[#%]")  # A comment, or an id such as #python.
 _SPACED_WITH_DECIMAL_COMMA = re.compile(r"\s*(?:[^\s,]+\s+){2}-?\d+(?:,\d+)?\s*")
@@ -52,7 +54,7 @@ class TextTable(Table):
         self._start_at(lines[_count_titles(texts, sample, self.separator) :])
 
     def _filled_lines(self, start: int) -> Iterator[re.Match[str]]:
-        lines = re.compile(r"[^\n]+").finditer(self._text, start)
+        lines = _LINE.finditer(self._text, start)
         return (line for line in lines if line[0].strip(' \t,;"') and not _COMMENT.match(line[0]))
 
     def _start_at(self, lines: list[re.Match[str]]) -> None:
@@ -78,25 +80,20 @@ class TextTable(Table):
 
     def locate(self, row: int | np.integer) -> str:
         """Give a row's line number and text."""
-        filled = re.finditer(rb"(?m)^[ \t]*[^ \t\n].*", self._body)
+        filled = re.compile(_LINE.pattern.encode()).finditer(self._data, self._start)
         if (line := next(islice(filled, self._kept[row], None), None)) is None:
             return f"row {row + 1}"
-        number = self._body.count(b"\n", 0, line.start()) + 1
+        number = self._data.count(b"\n", 0, line.start()) + 1
         return f"line {number} ({line[0].decode()[:80]!r})"
 
     def load(self, has_header: bool, width: int, numeric: Collection[int] = ()) -> None:
         """Parse the rows. All but the `numeric` columns stay as they are typed."""
-        start = self._first.end() if has_header else self._first.start()
-        body = "\n" * self.comments.count("\n") + self._text[start:]  # Lines keep their numbers.
-        if "#" in body or "%" in body:
-            body = re.sub(r"(?m)^[ \t]*[#%].*", self._unless_comment, body)
-        self._body = body.encode()
-        del body
+        text, start = self._text, self._first.end() if has_header else self._first.start()
+        if text.find("#", start) >= 0 or text.find("%", start) >= 0:
+            text = re.sub(r"(?m)^[ \t]*[#%].*", partial(self._unless_comment, start), text)
+        self._data, self._start = text.encode(), len(text[:start].encode())
         # Room for the empty cells that end a spreadsheet's rows, so that pandas drops none unseen.
-        lines = [
-            *self._lines,
-            *(line[0].decode() for line in islice(re.finditer(rb"\S.*", self._body), 1)),
-        ]
+        lines = [*self._lines, *(line[0] for line in islice(_LINE.finditer(text, start), 1))]
         spare = max(len(split(line, self.separator, trim=False)) for line in lines)
         self.columns = self._parse(max(width, spare), numeric)
         self._kept: Any = range(len(self.columns[0]))
@@ -112,9 +109,11 @@ class TextTable(Table):
                 )
         self.columns = [pd.Series(c) if c.dtype == float else c for c in self.columns[:width]]
 
-    def _unless_comment(self, found: re.Match[str]) -> str:
+    def _unless_comment(self, start: int, found: re.Match[str]) -> str:
         """Blank a line that starts with # or %, unless that is the start of an id."""
         line, spaced, width = found[0], _COMMENT.match(found[0]), len(self.rows[-1])
+        if found.start() < start:
+            return line
         cells = split(line, self.separator)
         numeric_ids = self.holds_numbers(0) and self.holds_numbers(1)
         if cells[0] in self.rows[0][1:] or not (spaced or numeric_ids):
@@ -131,16 +130,17 @@ class TextTable(Table):
     def _parse(self, width: int, numeric: Collection[int]) -> list[np.ndarray]:
         """Parse in the fast types that the first rows suggest, and again if later rows differ."""
         types: dict[int, Any] = dict.fromkeys(range(width), object)
-        if len(self._body) >= _SHORTEST_TEXT_FOR_BYTES:
+        if len(self._data) >= _SHORTEST_TEXT_FOR_BYTES:
             longest = [max(map(len, map(str.encode, self.sample(c))), default=0) for c in types]
             types = {column: _bytes_for(length) for column, length in enumerate(longest)}
         floats = dict.fromkeys(
             numeric if self.separator != ";" and self.decimal != "," else (), float
         )
         while True:
+            (stream := io.BytesIO(self._data)).seek(self._start)
             try:
                 frame = pd.read_csv(
-                    io.BytesIO(self._body),
+                    stream,
                     sep=r"\s+" if self.separator == " " else self.separator,
                     header=None,
                     index_col=False,
@@ -152,10 +152,12 @@ class TextTable(Table):
                     **{"float_precision": "round_trip"} if _IS_OLD_PANDAS else {},
                 )
             except pd.errors.ParserError as error:
+                cause, above = str(error).rpartition("C error: ")[2], self.comments.count("\n")
+                if line := re.search(r"line (\d+)", cause):  # pandas counts from where it starts.
+                    cause = cause.replace(line[0], f"line {int(line[1]) + above}")
                 raise ValueError(
-                    f"the rows do not form a table ({str(error).rpartition('C error: ')[2].strip()}"
-                    "); give every row the same columns, and put cells that hold the separator or "
-                    "a quote in double quotes"
+                    f"the rows do not form a table ({cause.strip()}); give every row the same "
+                    "columns, and put cells that hold the separator or a quote in double quotes"
                 ) from None
             except ValueError:
                 if not floats:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.io import text_table
+from igraph_spectral.io import spellings, text_table
 
 from .edges import edges_of
 
@@ -85,6 +85,7 @@ REFUSED = [
     ("from,to\na,b\nb,c\n(2 rows)\n", "line 4 .* lacks a vertex"),
     ("reader_id,book_id\n1,2\n2,3\n", "id 2, .* bipartite=False or bipartite=True"),
     ("reader,book\n1,1\n1,2\n", "id 1, .* bipartite=False or bipartite=True"),
+    ("# é\nfrom,to\n" + "1,2\n" * 300 + "1,2,3\n", "line 303"),
     ("", "empty"),
     ("# nothing\n", "no rows"),
     ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8 .* encoding="),
@@ -341,7 +342,8 @@ def test_ncol_fixes_its_columns(read):
     assert edges_of(read(text, "a.ncol", directed=True)) == rows
 
 
-def test_many_ids_are_numbered_in_order_of_appearance(read):
+def test_many_ids_are_numbered_in_order_of_appearance(read, monkeypatch):
+    monkeypatch.setattr(spellings, "_SLOTS", 4)
     ids = np.random.default_rng(0).integers(5000, size=(9000, 2)).astype(str)
     ids[::3] = np.strings.add("a longer name ", ids[::3].astype("U4"))
     graph = read(pd.DataFrame(ids, columns=["from", "to"]).to_csv(), directed=True)
