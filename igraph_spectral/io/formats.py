@@ -14,10 +14,10 @@ from ..runtime.arguments import check_choice, spelled
 from ..runtime.extras import import_extra
 from .cells import as_name
 from .files import blaming_the_file, check_archive, check_size, read_text
-from .igraph_formats import read_gml, read_lgl, read_pajek
+from .igraph_formats import read_gml, read_graphml, read_lgl, read_pajek
 from .matrix_formats import read_matlab, read_matrix_market, read_npz, read_r_matrix
 from .options import Options
-from .record_formats import NETWORKX_EDGE, read_json, read_networkx_edges, read_sif, read_xml
+from .record_formats import NETWORKX_EDGE, read_gexf, read_json, read_networkx_edges, read_sif
 
 _BYTES_PER_CELL = 8  # What a cell counts as where the file stores it in less, or not at all.
 
@@ -35,7 +35,10 @@ def _read_excel(file: Path, options: Options) -> str:
             for name in book.sheet_names
             if (sheet := book.get_sheet_by_name(name)).height
         }
-    rows = options.choose_part(sheets, "sheets").to_python(skip_empty_area=False)
+    tables = {name: sheet for name, sheet in sheets.items() if sheet.width > 1}  # Not mere notes.
+    rows = options.choose_part(sheets if options.part else tables or sheets, "sheets").to_python(
+        skip_empty_area=False
+    )
     csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(
         map(as_name, row) for row in rows
     )
@@ -68,13 +71,13 @@ _BINARY_READERS: dict[str, Callable[[Path, Options], Any]] = {
     "rdata": read_r_matrix,
 }
 _TEXT_READERS: dict[str, Callable[[str], Any]] = {
-    "edgelist": lambda text: read_networkx_edges(text) if re.match(NETWORKX_EDGE, text) else text,
+    "edgelist": lambda text: read_networkx_edges(text) if NETWORKX_EDGE.match(text) else text,
     "ncol": str,
     "matrix": str,
     "sif": read_sif,
     "gml": read_gml,
-    "graphml": read_xml,
-    "gexf": read_xml,
+    "graphml": read_graphml,
+    "gexf": read_gexf,
     "json": read_json,
     "lgl": read_lgl,
     "pajek": read_pajek,
@@ -89,7 +92,8 @@ _FORMAT_OF = {name: name for name in (*_TEXT_READERS, *_BINARY_READERS)} | {
 }
 _SIGNATURES = {
     "mtx": r"(?i)\A\s*%+MatrixMarket",
-    "graphml": r"\A\s*<(?:\?xml|graphml|gexf)",
+    "gexf": r"(?s)\A\s*(?=<).*<gexf\b",
+    "graphml": r"\A\s*<(?:\?xml|graphml)",
     "json": r'\A\s*(?:\[\s*)?\{\s*"',
     "pajek": r"(?im)^\s*\*vertices\s+\d",
     "gml": r"(?m)^\s*graph\s*\[",

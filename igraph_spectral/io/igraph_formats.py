@@ -1,4 +1,4 @@
-"""Read GML, LGL and Pajek with igraph.
+"""Read GML, GraphML, LGL and Pajek with igraph.
 
 igraph forgets which end of an undirected edge was written first, so each file is handed to it as
 a directed one, and the direction that the file states is kept beside the edges.
@@ -11,17 +11,25 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+from xml.etree import ElementTree
 
 import igraph as ig
 import numpy as np
 
 from ..graphs.capsule import endpoints
 from ..runtime.interrupts import interrupts_held
+from .cells import as_name
 from .contents import Contents, check_declared_size
+from .files import blaming_the_file
 
 # Strings and comments come first, so that the other patterns never match inside them.
 _GML_TOKEN = re.compile(r'"[^"]*"|#.*|graph\s*\[(?<!\wgraph \[)|directed\b(?<!\wdirected)|\.[eE]')
-_HARMLESS = ".*(Unterminated entity|unknown entit|Composite)"
+_HARMLESS = ".*(Unterminated entity|unknown entit|Composite|Could not add (vertex|edge) ids)"
+_GRAPHML_GRAPH = re.compile(r"(?s)<!--.*?-->|<(graph|hyperedge)[\s/>]")
+_GRAPHML_DEFAULT = re.compile(r"""edgedefault\s*=\s*["'](\w+)["']""")
+_GRAPHML_KEY_NAME = re.compile(r'(?<= attr\.name=")[^"]*(?="[^<]*>)')
+_KEY_MARK = "\ue000"  # From the private use area, so in no attribute's name.
 _PAJEK_SECTION = re.compile(r"(?im)^(?=[ \t]*\*(?:arcs|edges|matrix))")
 _PAJEK_STRAY_LINE = re.compile(r"(?m)^[ \t]*(?![*%]|[-+]?[0-9.][0-9.eE+-]*[ \t\n])[^ \t\n].*")
 
@@ -46,6 +54,47 @@ def read_gml(text: str) -> Contents:
     stated = np.array(contents.edges.pop("stateddirection", default), float)
     contents.directed = np.where(np.isnan(stated), default, stated) != 0
     return contents.name_vertices("name", "label", "id")
+
+
+def read_graphml(text: str) -> Contents:
+    """Read GraphML, also with the repeated keys of NetworkX and the labels of yEd."""
+    found = list(filter(None, _GRAPHML_GRAPH.findall(text)))
+    if "hyperedge" in found:
+        raise ValueError("the file has hyperedges; make each a vertex that is joined to its ends")
+    if len(found) != 1:
+        raise ValueError(f"the file holds {len(found)} graphs, nested or side by side; save one")
+    default = (stated := _GRAPHML_DEFAULT.search(text)) is not None and stated[1] == "directed"
+    text = _GRAPHML_DEFAULT.sub('edgedefault="directed"', text.lstrip(), count=1)
+    # NetworkX declares a name once for each type of its values, and igraph would keep only one.
+    apart = _GRAPHML_KEY_NAME.sub(lambda name: f"{name[0]}{_KEY_MARK}{name.start()}", text)
+    contents = _parse(ig.Graph.Read_GraphML, apart)
+    contents.vertices, contents.edges = _merged(contents.vertices), _merged(contents.edges)
+    contents.whole = {key.partition(_KEY_MARK)[0]: value for key, value in contents.whole.items()}
+    contents.directed = default
+    if "&" in text and "id" in contents.vertices:  # igraph leaves this entity in ids.
+        contents.vertices["id"] = [
+            as_name(id).replace("&#38;", "&") for id in contents.vertices["id"]
+        ]
+    if "NodeLabel" in text or re.search(r"directed\s*=", text):  # igraph passes over these.
+        with blaming_the_file("GraphML"):
+            tree = ElementTree.fromstring(text)
+        said = (edge.get("directed") for edge in tree.iterfind("{*}graph/{*}edge"))
+        contents.directed = np.array([own in ("true", "1") if own else default for own in said])
+        labels = [node.findtext(".//{*}NodeLabel") for node in tree.iterfind("{*}graph/{*}node")]
+        if any(labels) and len(labels) == len(names := contents.vertices["name"]):
+            contents.vertices["label" if any(names) else "name"] = labels
+    return contents.name_vertices("name", "id")
+
+
+def _merged(attributes: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """Take each value from the last of an attribute's keys that has one."""
+    merged: dict[str, list[Any]] = {}
+    for key, values in attributes.items():
+        if (name := key.partition(_KEY_MARK)[0]) in merged:
+            pairs = zip(merged[name], values, strict=True)
+            values = [new if as_name(new) else old for old, new in pairs]
+        merged[name] = values
+    return merged
 
 
 def read_lgl(text: str) -> Contents:

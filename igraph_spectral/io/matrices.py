@@ -36,9 +36,14 @@ def read_matrix(matrix: Matrix, options: Options) -> Contents:
     check_declared_size(height if height == width else height + width)
     is_pattern = entries.dtype.kind == "b"
     entries = entries if sp.issparse(entries) else sp.coo_array(np.asarray(entries, float))
-    entries = checked_rows(entries, "it").astype(float)
+    entries = sp.csr_array(checked_rows(entries, "it"), dtype=float, copy=True)
     entries.sum_duplicates()
     entries.eliminate_zeros()
+    for names, lines in ((rows, entries), (columns, entries.T)):
+        if names and str(names[-1]).lower() in ("total", "totals", "sum", "all", "grand total"):
+            sums = lines.sum(axis=1)
+            if np.isclose(2 * sums[-1], sums.sum()):
+                raise ValueError(f"{names[-1]!r} sums up the rest of the matrix; delete it")
     (sources, targets), weights = entries.tocoo().coords, entries.data
     numbers = list(range(first, first + max(height, width)))
     if (shared := _one_mode(matrix, options.bipartite)) is None:
@@ -90,7 +95,9 @@ def _one_mode(matrix: Matrix, bipartite: bool | None) -> tuple[list[Any], np.nda
 
 def are_respelt(rows: list[Any], columns: list[Any]) -> bool:
     """Tell whether the columns repeat the rows' names as R rewrites them: X1 for 1, A.B for A B."""
-    left, right = ([re.sub(r"\W", ".", as_name(name)) for name in side] for side in (rows, columns))
+    left, right = (
+        [re.sub(r"\W", ".", as_name(name).lower()) for name in side] for side in (rows, columns)
+    )
     prefixes = {
         b.removesuffix(a) if b.endswith(a) else None for a, b in zip(left, right, strict=False)
     }

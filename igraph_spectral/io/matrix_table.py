@@ -65,16 +65,17 @@ def _is_matrix(table: Table, has_header: bool, has_names: bool, width: int) -> b
     rows = [(row + [""] * width)[has_names:width] for row in table.rows[has_header:]]
     if size < 2 or not rows or (has_header and named_ends(first)):
         return False
+    labels, headings = table.sample(0), first[1:]
+    is_named_twice = has_names and are_respelt(labels, headings[: len(labels)])
     if not all(is_number(cell) or not cell for row in rows for cell in row):
-        return False
+        return is_named_twice and len(labels) > 3  # Then the stray cell gets the blame.
     is_square = table.height(size + 2) == size + has_header
     block = [row[: len(rows)] for row in rows]
     is_symmetric = is_square and block == list(map(list, zip(*block, strict=True)))
     is_loopless = is_square and not any(row[at].strip("0.") for at, row in enumerate(block))
     if has_names:
-        labels, headings = table.sample(0), first[1:]
         is_listed = len(set(labels)) == len(labels) and not any(map(is_number, labels))
-        is_named_twice = is_square and are_respelt(labels, headings[: len(labels)])
+        is_named_twice &= is_square
         is_sure = (is_named_twice and first not in UNNAMED) or (is_listed and not first[0])
         is_series = size > 2 and is_listed and name_one_kind(first[1], first[-1])
         is_doubtful = is_series or (is_named_twice and (is_symmetric or is_loopless))

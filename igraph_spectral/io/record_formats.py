@@ -1,12 +1,13 @@
-"""Read the formats that list a record for each node and edge: GraphML, GEXF, JSON and SIF."""
+"""Read the formats with a record for each edge: GEXF, JSON, SIF and NetworkX's own."""
 
 import ast
+import io
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
-from xml.etree.ElementTree import Element, XMLPullParser
+from xml.etree.ElementTree import iterparse
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,8 @@ from .files import blaming_the_file
 
 Record = dict[str, Any]
 
-NETWORKX_EDGE = r"(\(.*?\)|\S+) (\(.*?\)|\S+) (\{.*\})\n"
-_XML_PIECE = 2**16  # Parsed at once. In longer pieces, the elements outgrow the processor's cache.
-_XML_TYPES: dict[str, Callable[[str], Any]] = {
+NETWORKX_EDGE = re.compile(r"(\(.*?\)|\S+) (\(.*?\)|\S+) (\{(?:'weight': ([\d.e+-]+)|.*)\}) *")
+_GEXF_TYPES: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("int", "integer", "long", "short"), int),
     **dict.fromkeys(("float", "double"), float),
     "boolean": lambda text: text.strip().lower() in ("true", "1"),
@@ -56,73 +56,44 @@ class _Records:
         return Contents(ends[0::2], ends[1::2], vertices, edges, own).name_vertices(*names)
 
 
-def read_xml(text: str) -> Contents:
-    """Read GraphML or GEXF. Both declare their attributes, and then give values by key."""
-    records, graphs = _Records(), []
-    keys: dict[tuple[str, str], tuple[str, Callable[[str], Any]]] = {}
-    defaults: dict[str, Record] = {"node": {}, "edge": {}, "graph": {}}
-
-    def declare(key: Element, kind: str) -> None:
-        id, name = key.attrib["id"], key.get("attr.name") or key.get("title")
-        convert = _XML_TYPES.get(key.get("attr.type") or key.get("type", ""), str)
-        for owner in defaults.keys() & (defaults if kind == "all" else {kind}):
-            keys[owner, id] = name or id, convert
-            if default := key.findtext("{*}default"):
-                defaults[owner][name or id] = convert(default)
-
-    def record(element: Element, kind: str) -> Record:
-        values: Record = {}
-        for child in element:
-            for datum in child if child.tag.endswith("attvalues") else [child]:
-                if (key := datum.get("key") or datum.get("for")) is not None:
-                    name, convert = keys.get((kind, key), (key, str))
-                    if name in values:
-                        raise ValueError(f"a {kind}'s {name!r} changes over time; keep one value")
-                    if len(datum) and (label := datum.findtext(".//{*}NodeLabel")):  # From yEd.
-                        values.setdefault("name", label)
-                    elif value := datum.get("value", datum.text and not len(datum) and datum.text):
-                        values[name] = convert(value)
-        own = {k: element.attrib[k] for k in ("label", "weight") if k in element.attrib}
-        return defaults[kind] | own | values
-
-    with blaming_the_file("GraphML or GEXF"):
-        for tag, element in _elements(text):
-            if tag == "edge":
-                said = element.get("directed") or element.get("type")
-                ends = element.attrib["source"], element.attrib["target"]
-                records.add_edge(
-                    *ends, record(element, tag), said and said in ("true", "1", "directed")
-                )
+def read_gexf(text: str) -> Contents:
+    """Read GEXF of any version: NetworkX's reader refuses Gephi's. A missing weight is 1."""
+    records, directed = _Records(), False
+    declared: dict[tuple[str, str], tuple[str, Callable[[str], Any]]] = {}
+    defaults: dict[str, Record] = {"node": {}, "edge": {}}
+    with blaming_the_file("GEXF"):
+        for _, element in iterparse(io.StringIO(text.lstrip())):
+            tag, own = element.tag.rpartition("}")[2], element.attrib
+            if tag == "attributes":
+                for key in element:
+                    name = key.get("title", key.attrib["id"])
+                    convert = _GEXF_TYPES.get(key.get("type", ""), str)
+                    declared[own["class"], key.attrib["id"]] = name, convert
+                    if default := key.findtext("{*}default"):
+                        defaults[own["class"]][name] = convert(default)
+            elif tag in defaults:
+                given = [
+                    v.attrib for child in element if child.tag.endswith("attvalues") for v in child
+                ]
+                record = defaults[tag] | {
+                    key: own[key] for key in ("label", "weight") if key in own
+                }
+                for value in given:
+                    name, convert = declared.get((tag, value["for"]), (value["for"], str))
+                    record[name] = convert(value["value"]) if value["value"] else None
+                if len({value["for"] for value in given}) < len(given):
+                    raise ValueError(f"a {tag}'s attribute changes over time; keep one value")
+                if tag == "node":
+                    records.add_node(own["id"], record)
+                else:
+                    said = own["type"] == "directed" if "type" in own else None
+                    records.add_edge(own["source"], own["target"], record, said)
                 element.clear()
-            elif tag == "node":
-                records.add_node(element.attrib["id"], record(element, tag))
-                element.clear()
-            elif tag in ("key", "attributes"):
-                for key in [element] if tag == "key" else element:
-                    declare(key, element.get("for") or element.get("class", "all"))
             elif tag == "graph":
-                graphs.append(element)
-    if len(graphs) != 1:
-        raise ValueError(f"the file holds {len(graphs)} graphs, nested or side by side; save one")
-    if graphs[0].find("{*}hyperedge") is not None:
-        raise ValueError("the file has hyperedges; make each a vertex that is joined to its ends")
-    directed = (graphs[0].get("edgedefault") or graphs[0].get("defaultedgetype")) == "directed"
-    if tag == "gexf":  # Gephi numbers its nodes, and leaves out a weight of 1.
-        return records.contents(directed, "name", "label", "id", defaults={"weight": 1})
-    contents = records.contents(directed, "name", "id")
-    contents.whole = record(graphs[0], "graph")
-    return contents
-
-
-def _elements(text: str) -> Iterator[tuple[str, Element]]:
-    """Yield each element once it is complete, with its tag in no namespace."""
-    parser: Any = XMLPullParser()
-    text = text.lstrip()
-    for start in range(0, len(text), _XML_PIECE):
-        parser.feed(text[start : start + _XML_PIECE])
-        for _, element in parser.read_events():
-            yield element.tag.rpartition("}")[2], element
-    parser.close()
+                directed = own.get("defaultedgetype") == "directed"
+        if not records.nodes and not records.ends:
+            raise ValueError("it has no nodes")
+    return records.contents(directed, "name", "label", "id", defaults={"weight": 1})
 
 
 def read_json(text: str) -> Contents | pd.DataFrame:
@@ -139,10 +110,11 @@ def read_json(text: str) -> Contents | pd.DataFrame:
         ids = list(records.nodes)
         spellings = ids, map(str, range(len(ids))), (n.get("name") for n in records.nodes.values())
         aliases = (dict(zip(names, ids, strict=True)) for names in spellings)
-        alias = next((alias for alias in aliases if given <= alias.keys()), {})
+        if (alias := next((alias for alias in aliases if given <= alias.keys()), None)) is None:
+            raise ValueError(f"a link ends at {min(given - set(ids))!r}, which is not a node")
         for link in links:
             source, target = (_json_id(link.pop(end)) for end in ("source", "target"))
-            records.add_edge(alias.get(source, source), alias.get(target, target), link)
+            records.add_edge(alias[source], alias[target], link)
     is_numbered = ids == list(map(str, range(len(ids))))
     return records.contents(
         bool(data.get("directed")), *(("name", "id") if is_numbered else ("id",))
@@ -170,11 +142,18 @@ def read_sif(text: str) -> Contents:
 def read_networkx_edges(text: str) -> Contents:
     """Read the lines ``a b {'weight': 2}`` of NetworkX's `write_edgelist`."""
     records = _Records()
-    evaluate = cache(lambda data: ast.literal_eval(re.sub(r"\bnp\.\w+\(", "(", data)))
     for number, line in enumerate(text.split("\n"), 1):
-        if found := re.fullmatch(NETWORKX_EDGE, f"{line.strip()}\n"):
-            with blaming_the_file(f"plain data on line {number}"):
-                records.add_edge(found[1], found[2], dict(evaluate(found[3])))
+        if found := NETWORKX_EDGE.fullmatch(line):
+            try:
+                record = {"weight": float(found[4])} if found[4] else dict(_evaluate(found[3]))
+            except (ValueError, SyntaxError, TypeError):
+                raise ValueError(f"there is more than plain data on line {number}") from None
+            records.add_edge(found[1], found[2], record)
         elif line.strip() and not line.startswith("#"):
             raise ValueError(f"line {number} ({line[:80]!r}) is not two ids and a dictionary")
     return records.contents(False, "id", defaults={"weight": 1})
+
+
+@lru_cache
+def _evaluate(dictionary: str) -> Record:
+    return ast.literal_eval(re.sub(r"\bnp\.\w+\(", "(", dictionary))  # Also np.float64(2.0).

@@ -164,9 +164,7 @@ class TextTable(Table):
                     raise
                 floats = {}
                 continue
-            columns = [
-                np.ascontiguousarray(frame.pop(c), kind) for c, kind in (types | floats).items()
-            ]
+            columns = [np.ascontiguousarray(frame[c], kind) for c, kind in (types | floats).items()]
             cut = [column for column, cells in enumerate(columns) if _may_be_cut(cells)]
             if not cut:
                 return columns

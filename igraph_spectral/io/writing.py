@@ -81,6 +81,8 @@ def _vertex_table(partition: "Partition", columns: Columns | None) -> _Table:
     frame = partition.to_frame()
     index = frame.get("original_index", frame.index)
     table = {"index": index, "name": frame.get("name", index), "cluster": frame["cluster"]}
+    if table["name"].duplicated().any() and "type" in partition.graph.vertex_attributes():
+        table["type"] = pd.Series(partition.graph.vs["type"])  # It tells user 1 from item 1.
     for heading, values in ({} if columns is None else columns).items():
         column = pd.Series(values, dtype=None if hasattr(values, "dtype") else object)
         if heading in table or len(column) != len(frame):

@@ -86,6 +86,8 @@ REFUSED = [
     ("reader_id,book_id\n1,2\n2,3\n", "id 2, .* bipartite=False or bipartite=True"),
     ("reader,book\n1,1\n1,2\n", "id 1, .* bipartite=False or bipartite=True"),
     ("# é\nfrom,to\n" + "1,2\n" * 300 + "1,2,3\n", "line 303"),
+    (",a,b,c,d\na,0,1,1,0\nb,1,NA,1,1\nc,1,1,0,1\nd,0,1,1,0\n", "line 3 .* 'NA'"),
+    (",a,b\na,0,1\nb,2,0\nTotal,2,1\n", "'Total' sums up"),
     ("", "empty"),
     ("# nothing\n", "no rows"),
     ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8 .* encoding="),

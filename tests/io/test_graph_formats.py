@@ -87,14 +87,14 @@ def test_content_names_the_format_when_the_suffix_does_not(read, text):
         (GML.format("", "b")[:-1], "a.gml", {}, "Parse error in GML"),
         (GML.format("", "b"), "a.gml", {"weights": "cost"}, r"the graph has \['value'\]"),
         (GML.format("", "b"), "a.gml", {"header": True}, "for edge lists"),
-        (GRAPHML.format("directed", "")[:-9], "a.graphml", {}, "line 5"),
-        ("<?xml version='1.0'?><gexf/>", "a.gexf", {}, "holds 0 graphs"),
+        (GRAPHML.format("directed", "")[:-9], "a.graphml", {}, "Line 5"),
+        ("<?xml version='1.0'?><gexf/>", "a.gexf", {}, "no nodes"),
         (GML.format("", "b") * 2, "a.gml", {}, "'graph \\[' 2 times"),
         (GML.format("", "b"), "a.gml", {"bipartite": True}, "for edge lists"),
         (NESTED.format('<node id="g"><graph/></node>'), "a.graphml", {}, "2 graphs, nested"),
         (NESTED.format("</graph><graph>"), "a.graphml", {}, "2 graphs, .* side by side"),
         (NESTED.format("<hyperedge/>"), "a.graphml", {}, "hyperedges"),
-        (NESTED.format('<node id="a"/>' * 2), "a.graphml", {}, "two nodes have the id 'a'"),
+        (GEXF.replace('id="1" label', 'id="0" label'), "a.gexf", {}, "two nodes have the id '0'"),
         (GRAPHML.format("", "").replace(">2<", ">two<"), "a.graphml", {}, "edge 0 .* 'two'"),
         (
             GEXF.replace('value="3"/>', 'value="3"/><attvalue for="n" value="4"/>'),
@@ -103,6 +103,12 @@ def test_content_names_the_format_when_the_suffix_does_not(read, text):
             "over time",
         ),
         ('{"nodes": []}', "a.json", {}, "'links' or 'edges'"),
+        (
+            '{"nodes": [{"id": "a"}], "links": [{"source": "a", "target": "A"}]}',
+            "a.json",
+            {},
+            "ends at 'A'",
+        ),
         ("a pp b\nc pp\n", "a.sif", {}, "line 2 .* lacks"),
         ("a b {}\nMr Hi b {}\n", "a.txt", {}, "line 2 .* two ids and a dictionary"),
         ("a b {'weight': print(1)}\n", "a.txt", {}, "plain data on line 1"),
@@ -185,10 +191,15 @@ def test_gephis_gml_says_each_edges_direction(read):
     assert graph.es[0].attributes() == {"label": "directed 1.E"}
 
 
+@pytest.mark.filterwarnings("error")
 def test_yeds_labels_name_the_vertices(read):
     label = '<data key="d"><y:Shape xmlns:y="y"><y:NodeLabel>{}</y:NodeLabel></y:Shape></data>'
     nodes = "".join(f'<node id="n{name}">{label.format(name)}</node>' for name in ("Ann", "Bob"))
-    assert read(NESTED.format(nodes), "a.graphml").vs["name"] == ["Ann", "Bob"]
+    key = '<key for="node" id="d" yfiles.type="nodegraphics"/><graph>'
+    assert read(NESTED.format(nodes).replace("<graph>", key), "a.graphml").vs["name"] == [
+        "Ann",
+        "Bob",
+    ]
 
 
 def test_a_missing_weight_in_graphml_is_pointed_out(read):

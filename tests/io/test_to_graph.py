@@ -105,6 +105,7 @@ def test_networkx_graphs():
         (pd.DataFrame(), {}, ValueError, "two columns"),
         (pd.DataFrame({"a": ["x"]}), {}, ValueError, "two columns"),
         (np.ones((2, 3)), {"bipartite": False}, ValueError, "can only be bipartite"),
+        (pd.crosstab(FRAME["From"], FRAME["To"], margins=True), {}, ValueError, "'All' sums up"),
         (np.ones(3), {}, ValueError, "two axes"),
         (np.eye(3), {"weights": "km"}, ValueError, "entries are its weights"),
     ],
@@ -123,6 +124,7 @@ def test_a_workbook_with_titles_and_several_sheets(tmp_path):
         pd.DataFrame(["Calls, March"]).to_excel(book, sheet_name="calls", index=False, header=False)
         edges.to_excel(book, sheet_name="calls", index=False, startrow=2, startcol=1)
         edges.to_excel(book, sheet_name="draft")
+        pd.DataFrame(["Ask Ann"]).to_excel(book, sheet_name="notes", index=False)
     with pytest.raises(ValueError, match=r"\['calls', 'draft'\]; choose one with part="):
         igs.read_graph(path)
     found = igs.read_graph(path, part="calls", directed=True)

@@ -89,3 +89,15 @@ def test_a_refusal_leaves_no_file(partition, tmp_path, name, columns, cause):
     with pytest.raises(ValueError, match=cause):
         write_partition(partition, tmp_path / name, columns=columns)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_side_tells_equal_names_apart(read, tmp_path):
+    graph = read("user,film\n1,1\n2,2\n", bipartite=True)
+    write_partition(igs.spectral_clustering(graph, 2), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().split() == [
+        "index,name,cluster,type",
+        "0,1,0,False",
+        "1,2,1,False",
+        "2,1,0,True",
+        "3,2,1,True",
+    ]
