@@ -15,7 +15,11 @@ import igraph_spectral as igs
 from . import datasets
 
 DEFAULT_GRAPHS = ["football", "polblogs", "email_eu_core", "cora", "planted_k2", "planted_k10"]
-SHOWN = ["clusters", "modularity", "ncut", "ami", "seconds"]
+SHOWN = ["clusters", "modularity", "description_length", "ncut", "ami", "seconds"]
+
+
+def k_or_none(text):
+    return None if text == "auto" else int(text)
 
 
 def parse_arguments(argv):
@@ -23,7 +27,9 @@ def parse_arguments(argv):
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("graphs", nargs="*", default=DEFAULT_GRAPHS)
-    parser.add_argument("-k", type=int, nargs="+", default=[2, 10, 20], dest="ks")
+    parser.add_argument(
+        "-k", type=k_or_none, nargs="+", default=[2, 10, 20], dest="ks", help="numbers, or auto"
+    )
     parser.add_argument("--methods", nargs="+", help="default: those of compare")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--output", help="CSV file that keeps the rows")

@@ -48,3 +48,6 @@ def test_citations_are_linked_in_prose_only():
         '<p title="Jin 2015">(<a href="b#jin-ke-and-luo-2021">Jin, Ke and\nLuo 2021</a>), '
         '<a href="b#jin-2015">Jin (2015)</a>, <code>Jin 2015</code></p>'
     )
+    in_full = "Saade, Krzakala and Zdeborová 2014"
+    linked = link_citations(in_full, "### Saade et al. 2014", "b")
+    assert linked == f'<a href="b#saade-et-al-2014">{in_full}</a>'

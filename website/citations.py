@@ -12,15 +12,19 @@ _anchor = slugify(case="lower")
 def link_citations(html, bibliography, url):
     """Link each mention of a heading of `bibliography`, the Markdown of the page at `url`."""
     works = _HEADING.findall(bibliography)
-    mentions = "|".join(
-        r"\s+".join([*map(re.escape, authors.split()), rf"(?:{year}|\({year}\))"])
-        for authors, year in works
-    )
+    mentions = [f"(?P<work{number}>{_mention(*work)})" for number, work in enumerate(works)]
 
     def link(match):
-        if not match["citation"]:
+        if not (match.lastgroup or "").startswith("work"):
             return match[0]
-        anchor = _anchor(" ".join(match[0].split()), "-")
-        return f'<a href="{url}#{anchor}">{match[0]}</a>'
+        heading = " ".join(works[int(match.lastgroup.removeprefix("work"))])
+        return f'<a href="{url}#{_anchor(heading, "-")}">{match[0]}</a>'
 
-    return re.sub(rf"{_NOT_PROSE}|\b(?P<citation>{mentions})", link, html, flags=re.DOTALL)
+    return re.sub("|".join([_NOT_PROSE, *mentions]), link, html, flags=re.DOTALL)
+
+
+def _mention(authors, year):
+    """Return the pattern of a citation, in which "et al." may also be spelt out as names."""
+    first, et_al, _ = authors.partition(" et al.")
+    names = re.escape(first) + (r"(?:\ et\ al\.|(?:,\ \w+)+\ and\ \w+)" if et_al else "")
+    return rf"\b{names}\ (?:{year}|\({year}\))".replace(r"\ ", r"\s+")

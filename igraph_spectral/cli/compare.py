@@ -27,8 +27,9 @@ def add_options(command: argparse.ArgumentParser) -> None:
         action="extend",
         type=lambda names: [name.strip() for name in names.split(",")],
         metavar="NAMES",
-        help="with commas between (default: spectral, spectral+refine, spectral+refine-any-k, "
-        "leiden, igraph-leiden, louvain and, with -k, igraph-leiden-k; others include infomap)",
+        help="with commas between, such as find-communities,leiden,infomap (default: "
+        "find-communities, spectral, spectral+refine, spectral+refine-any-k, leiden, "
+        "igraph-leiden, louvain and, with -k, igraph-leiden-k)",
     )
     add("--seeds", type=int, default=5, metavar="N", help="runs per method (default: 5)")
     add("--resolution", type=float, default=1.0, metavar="R", help="of modularity (default: 1)")

@@ -29,6 +29,7 @@ COLUMNS = {
     "unassigned": Column("unassigned", ",.10g", 0),
     "modularity": Column("modularity", "z.4f", 1),
     "modularity_spread": Column("spread", ".4f", 0),
+    "description_length": Column("desc_length", "z,.1f", -1),
     "ncut": Column("ncut", "z.3f", -1),
     "sbm_log_likelihood": Column("sbm_loglik", "z,.0f", 1),
     "balance": Column("balance", "z.3f", 1),

@@ -29,7 +29,7 @@ def compare(
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Run spectral clustering, its refinements, Leiden and Louvain, and score them one way.
+    """Run this library's methods, Leiden and Louvain, and score them all one way.
 
     Every partition is scored on the graph as given, with the same weights and resolution.
     Isolates and fragments are set aside in every row alike, where clusters are counted or matched
@@ -40,12 +40,13 @@ def compare(
     ----------
     graph : igraph.Graph or sparse matrix
     k : int, optional
-        The number of clusters, for the methods that can be told one. None estimates it once.
+        The number of clusters, for the methods that can be told one. With None,
+        "find-communities" chooses its own, and the others share one `estimate_k`.
     methods : list or dict, optional
         Names, callables and finished partitions; a dict, also inside the list, names their rows.
-        The default is "spectral", "spectral+refine", "spectral+refine-any-k", "leiden"
-        (leidenalg), "igraph-leiden", "louvain" and, if k is given, "igraph-leiden-k". Other names
-        are "find-communities", "infomap", "leiden-stable", "igraph-leiden-stable", "fastgreedy",
+        The default is "find-communities", "spectral", "spectral+refine", "spectral+refine-any-k",
+        "leiden" (leidenalg), "igraph-leiden", "louvain" and, if k is given, "igraph-leiden-k".
+        Other names are "infomap", "leiden-stable", "igraph-leiden-stable", "fastgreedy",
         "leading-eigenvector" and each `method` of `spectral_clustering`. A callable gets the
         graph, and whichever of `k`, `seed`, `weights` and `resolution` it has parameters for; it
         returns a membership.

@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 
+from ..clustering.spectral import spectral_clustering
 from ..communities.finding import find_communities
 from ..graphs.network import Network
 from ..linalg.components import find_components
@@ -11,8 +12,9 @@ from ..runtime.arrays import Offsets
 
 
 def find_fragments(network: Network, k: int | None, threads: int) -> Offsets:
-    """Return the isolates, and the components to which this library gives none of k clusters."""
+    """Return the isolates, and the components that this library gives no cluster at this k."""
     if find_components(network.symmetric).sizes.size == 1:
         return np.empty(0, np.int64)
+    cluster = find_communities if k is None else spectral_clustering
     with warnings.catch_warnings(action="ignore"):  # They are about a partition that nobody sees.
-        return find_communities(network, k, threads=threads, progress=False).unassigned
+        return cluster(network, k, threads=threads, progress=False).unassigned

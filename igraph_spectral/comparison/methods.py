@@ -30,8 +30,8 @@ class ComparedMethod(NamedTuple):
 
 
 def default_methods(k_is_given: bool) -> list[str]:
-    """Return the rows of a comparison that names none. A k that ours are told, Leiden is too."""
-    ours = ["spectral", "spectral+refine", "spectral+refine-any-k"]
+    """Return the default rows. Where this library is told k, a Leiden is too."""
+    ours = ["find-communities", "spectral", "spectral+refine", "spectral+refine-any-k"]
     return [*ours, "leiden", "igraph-leiden", *["igraph-leiden-k"] * k_is_given, "louvain"]
 
 
@@ -119,7 +119,7 @@ _NEEDING_K: dict[str, tuple[Runner, str]] = {
 _TAKING_K: dict[str, tuple[Runner, str]] = {
     "find-communities": (
         _find_communities,
-        "this library's default, which is told k if it is given",
+        "this library's default method, told k only if it was given",
     ),
 }
 _CHOOSING_K: dict[str, tuple[Runner, str]] = {

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..graphs.labels import UNASSIGNED, Membership, as_clusters
 from ..partition import Partition
-from ..quality.scores import balance, scores
+from ..quality.scores import scores
 from .columns import run_columns
 from .methods import ComparedMethod
 from .problem import Problem
@@ -51,22 +51,25 @@ def _as_partition(problem: Problem, name: str, membership: Membership) -> Partit
 
 
 def _score(problem: Problem, partition: Partition) -> dict[str, float]:
-    """Score the objectives on the partition as it is, and the rest outside the fragments.
+    """Score the methods' own objectives on the partition as it is, and the rest without fragments.
 
     The baselines make a cluster of each fragment, and this library's methods leave them
     unassigned. That convention must not decide a comparison.
     """
     network, fragments = problem.network, problem.setting.fragments
-    objectives = scores(network, partition, resolution=problem.resolution)
+    whole = scores(network, partition, resolution=problem.resolution)
     labels = as_clusters(network, partition).marked
     labels[fragments] = UNASSIGNED
-    outside = Partition(network, labels, method=partition.method)
+    trimmed = Partition(network, labels, method=partition.method)
+    is_same = trimmed.unassigned.size == partition.unassigned.size
+    without = whole if is_same else scores(network, trimmed)
     return {
-        "clusters": outside.k,
-        "unassigned": outside.unassigned.size,
-        "modularity": objectives["modularity"],
-        "ncut": objectives["normalized_cut"],
-        "sbm_log_likelihood": objectives["sbm_log_likelihood"],
-        "balance": balance(network, outside),
+        "clusters": trimmed.k,
+        "unassigned": trimmed.unassigned.size,
+        "modularity": whole["modularity"],
+        "description_length": without["description_length"],
+        "ncut": whole["normalized_cut"],
+        "sbm_log_likelihood": whole["sbm_log_likelihood"],
+        "balance": without["balance"],
         **({} if problem.truth is None else problem.truth.outside(fragments).agreement(partition)),
     }

@@ -10,7 +10,11 @@ import pandas as pd
 from .columns import COLUMNS, Column
 
 # The normalized cut and the likelihood are left out: they mostly follow the number of clusters.
-_CRITERIA = {"ami": "AMI with the truth", "modularity": "Modularity"}
+_CRITERIA = {
+    "ami": "AMI with the truth",
+    "description_length": "Description length",
+    "modularity": "Modularity",
+}
 _MOST_NAMED = 3  # A longer list of methods is counted instead, to keep a sentence readable.
 _SAME_TIME = 1.15  # Ratios of times closer to 1 than this are within the noise of a timer.
 

@@ -28,6 +28,7 @@ class Cell(NamedTuple):
 
     graph: str
     k: int | None
+    k_estimated: bool
     method: str
     seed: int
     key: str
@@ -81,18 +82,16 @@ def plan_tasks(
 ) -> Iterator[Task]:
     """Yield the tasks of one graph."""
     check_given_partitions(problem, methods)
-    estimate_first = sorted(ks, key=lambda k: k is not None)  # A k that is given replaces it.
-    settings = {
-        setting.k: setting
-        for setting in (problem.with_k(k, seeds[0]).setting for k in estimate_first)
-    }
+    settings = {}
+    for k in sorted(ks, key=bool):  # None comes first, so a given k replaces an equal estimate.
+        setting = problem.with_k(k, seeds[0]).setting
+        settings[setting.k] = setting
     shared, content = SharedProblem(problem), problem_digest(problem)
     for label, method in methods.items():
-        identity = (name, content, label, method_digest(problem.network, method.source))
+        identity = digest(content, method_digest(problem.network, method.source))
         for group, seed in product(_served_by_one_run(method, settings.values()), seeds):
-            cells = [
-                Cell(name, each.k, label, seed, digest(*identity, each.k, seed)) for each in group
-            ]
+            places = [(name, each.k, each.is_estimate, label, seed) for each in group]
+            cells = [Cell(*place, key=digest(identity, *place)) for place in places]
             yield Task(shared, group[0], method, cells)
 
 
@@ -102,9 +101,8 @@ def _served_by_one_run(
     """Group the values of k. A method that ignores k has one row for each set of fragments."""
     groups = defaultdict(list)
     for setting in settings:
-        groups[setting.fragments.tobytes() if method.k_use == "unused" else setting.k].append(
-            setting
-        )
+        depends_on = setting.fragments.tobytes() if method.k_use == "unused" else setting.k
+        groups[depends_on].append(setting)
     return list(groups.values())
 
 

@@ -48,8 +48,9 @@ def sweep(
     graphs : dict or list
         igraph graphs or sparse matrices. Those of a list are named "0", "1", ...
     ks : int or sequence
-        The numbers of clusters; None stands for each graph's estimate. A method that chooses its
-        own number runs once per seed, and its row is repeated under each k.
+        The numbers of clusters. None stands for each graph's estimate, and "find-communities" is
+        then told no k. A method that chooses its own number is not run again for each k: its row
+        is repeated.
     methods, seeds, resolution, weights, seed, progress
         As for `compare`.
     output : path, optional
@@ -67,6 +68,7 @@ def sweep(
     -------
     DataFrame
         One row per `graph`, `k`, `method` and `seed`, with the columns of `Comparison.runs`.
+        If `ks` has None, `k_estimated` marks the rows whose k is an estimate.
 
     Examples
     --------
@@ -93,7 +95,8 @@ def sweep(
     position = {name: index for index, name in enumerate(named)}
     cells.sort(key=lambda cell: (position[cell.graph], cell.k))
     ordered = [rows[cell.key] | cell._asdict() for cell in cells]
-    return as_table(ordered, ["graph", "k", "method", "seed"], truth is not None)
+    labels = ["graph", "k", *["k_estimated"] * (None in k_list), "method", "seed"]
+    return as_table(ordered, labels, truth is not None)
 
 
 def _fill_cells(

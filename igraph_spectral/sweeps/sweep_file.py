@@ -15,14 +15,18 @@ from .locking import locked
 
 Row = dict[str, Any]
 
-FORMAT = "1"
+FORMAT = "2"
 _NUMBERS = run_columns(with_truth=True)
 _COLUMNS = (
-    *("format", "graph", "k", "method", "seed"),
+    *("format", "graph", "k", "k_estimated", "method", "seed"),
     *_NUMBERS,
     *("error", "resolution", "threads", "software", "key"),
 )
-_HEADER = ",".join(_COLUMNS).encode()
+_ADDED_IN_FORMAT_2 = ("k_estimated", "description_length")
+_COLUMNS_BY_FORMAT = {
+    "1": tuple(name for name in _COLUMNS if name not in _ADDED_IN_FORMAT_2),
+    FORMAT: _COLUMNS,
+}
 _REMEDY = "choose another output, or move that file away"
 
 
@@ -37,8 +41,8 @@ class SweepFile:
     def resume(self, keys: Collection[str]) -> dict[str, Row]:
         """Return the finished runs among these keys, and make the file ready for the rest.
 
-        That removes their failed attempts, and a last line that a kill cut short. A file that
-        cannot be read in full is refused, and left as it is.
+        That removes their failed attempts and a last line that a kill cut short, and brings an
+        earlier format up to date. A file that cannot be read in full is refused and left as it is.
         """
         with locked(self._path):
             content = self._path.read_bytes()
@@ -65,27 +69,31 @@ class SweepFile:
             os.fsync(file.fileno())
 
     def _read(self, content: bytes) -> tuple[bytes, list[tuple[bytes, Row]]]:
-        """Return the header, and each whole line with its row."""
-        if _HEADER.startswith(content):
-            return _HEADER, []
+        """Return the header, and each whole line with its row, all in the current format."""
+        if any(_join(columns).startswith(content) for columns in _COLUMNS_BY_FORMAT.values()):
+            return _join(_COLUMNS), []
         header, *lines = content.split(b"\n")
-        if _split(header) != list(_COLUMNS):
+        format_of = {columns: version for version, columns in _COLUMNS_BY_FORMAT.items()}
+        if (version := format_of.get(tuple(_split(header)))) is None:
             raise ValueError(
-                f"output={str(self._path)!r} exists, and is not a sweep's file of format {FORMAT}; "
-                f"{_REMEDY}"
+                f"output={str(self._path)!r} exists, and is not a sweep's file of format "
+                f"{' or '.join(_COLUMNS_BY_FORMAT)}; {_REMEDY}"
             )
-        if lines and not _is_whole(_split(lines[-1])):
+        if lines and not _is_whole(_split(lines[-1]), version):
             lines.pop()
-        numbered = enumerate(lines, 2)
-        return header, [(line, self._parse(line, at)) for at, line in numbered if line.strip()]
+        saved = [self._parse(line, at, version) for at, line in enumerate(lines, 2) if line.strip()]
+        return (header if version == FORMAT else _join(_COLUMNS)), saved
 
-    def _parse(self, line: bytes, number: int) -> Row:
+    def _parse(self, line: bytes, number: int, version: str) -> tuple[bytes, Row]:
+        """Return a line in the current format, with any newer columns empty, and its row."""
         fields = _split(line)
         try:
-            if not _is_whole(fields) or fields[0] != FORMAT:
-                raise ValueError(f"it is not a whole row of format {FORMAT}")
-            row: Row = dict(zip(_COLUMNS, fields, strict=True))
-            return row | {name: float(row[name] or "nan") for name in _NUMBERS}
+            if not _is_whole(fields, version) or fields[0] != version:
+                raise ValueError(f"it is not a whole row of format {version}")
+            row: Row = dict.fromkeys(_COLUMNS, "")
+            row |= dict(zip(_COLUMNS_BY_FORMAT[version], fields, strict=True), format=FORMAT)
+            numbers = {name: float(row[name] or "nan") for name in _NUMBERS}
+            return (line if version == FORMAT else _join(row.values())), row | numbers
         except ValueError as error:
             raise ValueError(
                 f"cannot read line {number} of output={str(self._path)!r}: {error}; "
@@ -107,8 +115,8 @@ def _join(fields: Iterable[object]) -> bytes:
     return text.getvalue().encode(errors="surrogateescape")
 
 
-def _is_whole(fields: list[str]) -> bool:
-    return len(fields) == len(_COLUMNS) and len(fields[-1]) == KEY_LENGTH
+def _is_whole(fields: list[str], version: str) -> bool:
+    return len(fields) == len(_COLUMNS_BY_FORMAT[version]) and len(fields[-1]) == KEY_LENGTH
 
 
 def _field(value: object) -> object:

@@ -4,6 +4,7 @@ from pathlib import Path
 from ..datasets import data_path
 
 DEFAULT_METHODS = [
+    "find-communities",
     "spectral",
     "spectral+refine",
     "spectral+refine-any-k",

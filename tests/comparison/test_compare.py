@@ -3,6 +3,7 @@ import pickle
 import random
 import threading
 from functools import partial
+from types import SimpleNamespace
 
 import igraph as ig
 import numpy as np
@@ -12,12 +13,13 @@ from hypothesis import given, settings
 from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import igraph_spectral as igs
-from igraph_spectral.comparison import baselines, isolation, problem
+from igraph_spectral.comparison import baselines, isolation, problem, timing
 from igraph_spectral.comparison.methods import NAMED_METHODS
 from igraph_spectral.graphs import network
 from tests import strategies
 
 DEFAULTS = [
+    "find-communities",
     "spectral",
     "spectral+refine",
     "spectral+refine-any-k",
@@ -51,14 +53,15 @@ def test_default_table_holds_medians_of_the_runs():
         assert row["modularity"] == comparison.partitions[name].modularity
         assert row["modularity_spread"] == np.ptp(runs["modularity"])
         assert row["seconds"] > 0
-    assert (comparison.table.loc[DEFAULTS[3:], "modularity_spread"] > 0).all()
+    assert (comparison.table.loc[DEFAULTS[4:], "modularity_spread"] > 0).all()
 
 
 def test_our_rows_are_what_the_public_functions_give():
     graph = igs.planted_partition(300, 4, mean_degree=6, mixing=0.5)
-    found = igs.compare(graph, 4, methods=[*DEFAULTS[:3], "score"], seeds=[7], resolution=2)
+    found = igs.compare(graph, 4, methods=[*DEFAULTS[:4], "score"], seeds=[7], resolution=2)
     start = igs.spectral_clustering(graph, 4, seed=7)
     expected = [
+        igs.find_communities(graph, 4, seed=7),
         start,
         igs.refine(graph, start, resolution=2, seed=7),
         igs.refine(graph, start, resolution=2, seed=7, keep_k=False),
@@ -78,6 +81,8 @@ def test_every_default_runs_and_is_scored_as_igraph_scores_it(graph):
         expected = graph.modularity(labels, strategies.weights_of(graph), resolution=0.8)
         assert row["modularity"] == pytest.approx(expected, abs=1e-12)
         assert row["ncut"] == pytest.approx(igs.normalized_cut(graph, labels))
+        if graph.is_connected("weak") and min(strategies.weights_of(graph) or [1]) > 0:
+            assert row["description_length"] == igs.description_length(graph, partition)
     assert pickle.dumps(graph) == before
 
 
@@ -114,6 +119,18 @@ def test_the_graph_is_exported_once_and_k_estimated_once(monkeypatch):
     assert "k = 3 (estimated)" in str(comparison)
     assert "igraph-leiden-k" not in comparison.table.index
     assert igs.compare(graph, methods="louvain").k is None
+
+
+def test_without_k_only_the_rows_that_use_the_estimate_pay_for_it(karate, monkeypatch):
+    ticks = []
+    monkeypatch.setattr(timing, "time", SimpleNamespace(perf_counter=lambda: 1000.0 * len(ticks)))
+    monkeypatch.setattr(problem, "estimate_k", lambda *_, **__: ticks.append(1) or 7)
+    comparison = igs.compare(karate, methods=["find-communities", "spectral", "louvain"], seeds=[3])
+    assert comparison.table["seconds"].tolist() == [0, 1000, 0]
+    found = comparison.partitions["find-communities"]
+    assert found.membership == igs.find_communities(karate, seed=3).membership
+    assert found.k != comparison.partitions["spectral"].k == 7
+    assert igs.compare(karate, methods="find-communities").k is None
 
 
 def test_truth_is_scored_on_the_known_labels(karate):

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 import igraph_spectral as igs
 from tests.datasets import raw_graph
 
-COLUMNS = ["clusters", "unassigned", "balance", "ami", "ari"]
+COLUMNS = ["clusters", "unassigned", "balance", "ami", "ari", "description_length"]
 HALVES = [0] * 17 + [1] * 17
 
 
@@ -25,6 +25,7 @@ def test_partitions_that_agree_outside_the_fragments_score_the_same(karate, k):
     comparison = igs.compare(graph, k, methods=methods, truth=truth, seeds=1)
     pair = truth[:34], HALVES
     expected = [2, 5, 0.5, adjusted_mutual_info_score(*pair), adjusted_rand_score(*pair)]
+    expected.append(igs.description_length(graph, methods["unassigned"]))
     np.testing.assert_allclose(comparison.table[COLUMNS], [expected] * 4)
     np.testing.assert_allclose(comparison.agreement, 1)
     assert comparison.fragments.tolist() == [34, 35, 36, 37, 38]

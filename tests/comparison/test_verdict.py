@@ -66,6 +66,7 @@ def test_the_verdict_opens_the_text_and_names_each_criterions_leader(karate):
     assert str(comparison).startswith(comparison.verdict)
     assert "AMI with the truth: halves leads with 1.000" in comparison.verdict
     assert "Modularity: leiden leads with 0.4198" in comparison.verdict
+    assert "Description length: leiden leads" in comparison.verdict
     assert "broken" not in comparison.verdict
 
 
@@ -86,6 +87,7 @@ def test_the_best_of_each_column_is_marked_in_text_and_in_a_notebook(karate):
         if cell.endswith("*")
     }
     assert starred["modularity"] == starred["sbm_loglik"] == "leiden"
+    assert starred["desc_length"] == comparison.table["description_length"].idxmin()
     assert starred["ncut"] == starred["ami"] == starred["balance"] == "spectral"
     assert starred["seconds"] == "leiden"
     assert not {"clusters", "unassigned"} & set(starred)

@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 import signal
@@ -18,7 +19,7 @@ import pytest
 import igraph_spectral as igs
 from benchmarks import sweep as script
 
-SAMPLE = Path(__file__).with_name("sweep_format_1.csv")
+FORMAT_1, FORMAT_2 = (Path(__file__).with_name(f"sweep_format_{n}.csv") for n in (1, 2))
 METHODS = ["spectral+refine", "leiden", "louvain"]
 sweeping = import_module("igraph_spectral.sweeps.sweep")
 
@@ -68,7 +69,14 @@ def test_rows_are_those_of_compare(graphs, serial):
 def test_none_estimates_k_for_each_graph():
     planted = [igs.planted_partition(300, k, mixing=0.1) for k in (2, 4)]
     runs = igs.sweep(planted, [None, 2], methods="spectral", seeds=1, n_jobs=1)
-    assert runs[["graph", "k"]].to_numpy().tolist() == [["0", 2], ["1", 2], ["1", 4]]
+    found = runs[["graph", "k", "k_estimated"]].to_numpy().tolist()
+    assert found == [["0", 2, False], ["1", 2, False], ["1", 4, True]]
+
+
+def test_default_rows_without_k_are_those_of_compare(karate):
+    graph = karate + ig.Graph.Full(2)
+    runs = igs.sweep([graph], None, seeds=1, n_jobs=1).drop(columns=["graph", "k", "k_estimated"])
+    assert_same_results(runs, igs.compare(graph, seeds=1).runs)
 
 
 def test_local_processes_give_the_serial_result(grid, serial):
@@ -212,6 +220,7 @@ def test_rows_of_other_graphs_and_settings_are_never_taken(small, karate, output
         {"resolution": 2},
         {"seed": 2},
         {"ks": 3},
+        {"ks": None},
         {"truth": modulo(2)(karate)},
         {"truth": modulo(3)(karate)},
         {"methods": {"louvain": "leiden"}},
@@ -235,16 +244,58 @@ def test_rows_of_other_software_are_never_taken(small, output, monkeypatch):
     assert len(pd.read_csv(output)) == 4
 
 
-def test_a_committed_file_of_format_1_resumes(karate, output, monkeypatch):
-    shutil.copy(SAMPLE, output)
-    saved = pd.read_csv(SAMPLE)
+@pytest.mark.parametrize(
+    "as_saved",
+    [
+        lambda content: content,
+        lambda content: content + b"1,karate,4,lou",
+        lambda content: b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"),
+        lambda content: content.replace(b"karate", b'"Z\xfcrich, ""old"""'),
+    ],
+    ids=["as written", "cut short", "from a spreadsheet", "not UTF-8"],
+)
+def test_a_file_of_format_1_is_migrated_whole(small, output, as_saved):
+    def read(content):
+        text = content.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+        return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
+
+    output.write_bytes(content := as_saved(FORMAT_1.read_bytes()))
+    expected, migrated = small(), output.read_bytes()
+    old, new = read(content)[:8], read(migrated)
+    assert list(new) == list(pd.read_csv(FORMAT_2))
+    assert new["format"].tolist() == ["2"] * 10
+    pd.testing.assert_frame_equal(new[:8][list(old)[1:]], old.drop(columns="format"))
+    assert set(new[:8][["k_estimated", "description_length"]].stack()) == {""}
+    assert (
+        new["description_length"][8:]
+        .map(float)
+        .equals(expected["description_length"].set_axis([8, 9]))
+    )
+    pd.testing.assert_frame_equal(small(), expected)
+    assert output.read_bytes() == migrated
+
+
+def test_a_migration_that_fails_keeps_the_old_file(small, output, monkeypatch):
+    def disk_is_full(_):
+        raise OSError("no space left")
+
+    shutil.copy(FORMAT_1, output)
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    with pytest.raises(OSError, match="no space"):
+        small()
+    assert [file.read_bytes() for file in output.parent.iterdir()] == [FORMAT_1.read_bytes()]
+
+
+def test_a_committed_file_of_format_2_resumes(karate, output, monkeypatch):
+    shutil.copy(FORMAT_2, output)
+    saved = pd.read_csv(FORMAT_2)
     monkeypatch.setattr(sweeping, "software_versions", lambda: saved["software"][0])
     methods = ["spectral", "louvain"]
     runs = igs.sweep({"karate": karate}, [2, 4], methods=methods, seeds=2, output=output, n_jobs=1)
-    assert output.read_bytes() == SAMPLE.read_bytes()
+    assert output.read_bytes() == FORMAT_2.read_bytes()
     expected = saved.sort_values("k", kind="stable")
     assert runs["method"].tolist() == expected["method"].tolist()
-    for column in ("seed", "modularity", "seconds"):
+    for column in ("seed", "modularity", "description_length", "seconds"):
         assert runs[column].tolist() == pytest.approx(expected[column].tolist(), rel=1e-9)
 
 
@@ -253,8 +304,8 @@ def test_a_committed_file_of_format_1_resumes(karate, output, monkeypatch):
     [
         (b"source,target\n1,2", "not a sweep's file"),
         (b"\x89PNG\r\x00\xff", "not a sweep's file"),
-        (SAMPLE.read_bytes().replace(b"\n1,", b"\n2,"), "line 2 .* format 1"),
-        (SAMPLE.read_bytes().replace(b"louvain,0,", b"louvain,0,x") + b"1,kar", "line 6"),
+        (FORMAT_2.read_bytes().replace(b"\n2,", b"\n3,"), "line 2 .* format 2"),
+        (FORMAT_1.read_bytes().replace(b"louvain,0,", b"louvain,0,x") + b"1,kar", "line 6"),
     ],
     ids=["edges", "binary", "later format", "damaged"],
 )
