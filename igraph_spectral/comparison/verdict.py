@@ -68,7 +68,8 @@ def _contest(standings: Iterable[_Standing], column: Column, seeds: int) -> str:
         text += f", but {_listed(close)} {'is' if len(close) == 1 else 'are'} within"
         return f"{text} the spread between seeds{_cost(leader, close[0])}"
     runner_up = others[0]
-    text += f", {column.text(abs(leader.median - runner_up.median))} ahead of {runner_up.method}"
+    lead = column.text(abs(leader.median - runner_up.median))
+    text += f", ahead of {runner_up.method} by {lead}"
     if seeds > 1:
         text += ", which exceeds the spread between seeds"
     else:

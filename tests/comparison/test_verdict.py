@@ -25,7 +25,7 @@ def modularity_line(**methods):
     [
         (
             {"b": (1, 0.40, 0.41, 0.42), "a": (3, 0.50, 0.51, 0.52), "c": (1, 0.1, 0.1, 0.1)},
-            "a leads with 0.5100, 0.1000 ahead of b, which exceeds the spread between seeds; "
+            "a leads with 0.5100, ahead of b by 0.1000, which exceeds the spread between seeds; "
             "a takes 3 times as long as b.",
         ),
         (
@@ -34,9 +34,9 @@ def modularity_line(**methods):
             "a is 2.5 times as fast as b.",
         ),
         (
-            {"a": (1, 0.5, 0.5, 0.5), "erratic": (1, 0.0, 0.4, 0.4)},
-            "a leads with 0.5000, 0.1000 ahead of erratic, which exceeds the spread between seeds; "
-            "a takes about as long as erratic.",
+            {"a": (1, 0.5, 0.5, 0.5), "b": (1, 0.0, 0.4, 0.4)},
+            "a leads with 0.5000, ahead of b by 0.1000, which exceeds the spread between seeds; "
+            "a takes about as long as b.",
         ),
         (
             {"a": (1, 0.5, 0.5, 0.5), "lucky": (1, 0.4, 0.4, 0.6)},
@@ -45,12 +45,12 @@ def modularity_line(**methods):
         ),
         (
             {"a": (4, 0.5, 0.5), "b": (2, 0.50001, 0.50001), "c": (1, 0.3, 0.3)},
-            "b and a tie for the lead with 0.5000, 0.2000 ahead of c, which exceeds the spread "
+            "b and a tie for the lead with 0.5000, ahead of c by 0.2000, which exceeds the spread "
             "between seeds; b is 2 times as fast as a.",
         ),
         (
             {"a": (math.nan, 0.5), "b": (1, 0.4)},
-            "a leads with 0.5000, 0.1000 ahead of b, but one seed cannot tell a lead from luck.",
+            "a leads with 0.5000, ahead of b by 0.1000, but one seed cannot tell a lead from luck.",
         ),
         ({"a": (1, 0.5), "b": (2, 0.5)}, "all methods tie at 0.5000."),
     ],
