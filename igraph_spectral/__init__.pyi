@@ -31,6 +31,7 @@ from .graphs.planted import planted_partition as planted_partition
 from .graphs.points import epsilon_graph as epsilon_graph
 from .graphs.points import knn_graph as knn_graph
 from .io import read_graph as read_graph
+from .io import to_graph as to_graph
 from .io import write_partition as write_partition
 from .linalg.eigensolver import ConvergenceWarning as ConvergenceWarning
 from .partition import Partition as Partition

@@ -13,7 +13,6 @@ from hypothesis import assume, given, note, settings
 from hypothesis import strategies as st
 
 import igraph_spectral as igs
-from igraph_spectral.io import write_partition
 
 from .edges import edges_of, undirected
 
@@ -171,5 +170,5 @@ def test_pandas_matrices(folder, suffix, write, graph):
 @quickly
 def test_our_own_output(folder, format, graph):
     assume(graph.size("weight"))
-    write_partition(igs.spectral_clustering(graph, 1), folder / f"a.{format}")
+    igs.write_partition(igs.spectral_clustering(graph, 1), folder / f"a.{format}")
     assert_same(igs.read_graph(folder / f"a.{format}"), graph)

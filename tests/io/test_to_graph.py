@@ -7,7 +7,6 @@ import pytest
 import scipy.sparse as sp
 
 import igraph_spectral as igs
-from igraph_spectral.io import to_graph
 
 from .edges import edges_of
 
@@ -32,27 +31,27 @@ TABLES = {
 
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
 def test_edge_tables(table):
-    assert edges_of(to_graph(table, directed=True)) == EDGES
+    assert edges_of(igs.to_graph(table, directed=True)) == EDGES
 
 
 @pytest.mark.parametrize("kind", ["int64", "uint64", "Int64", object, "category"])
 def test_numeric_ids_stay_numbers(kind):
     frame = pd.DataFrame({"when": [5, 6], "a": [2**60 + 1, 3], "b": [2**60, 2**60 + 1]}, [4, 8])
     before = (frame := frame.astype(kind)).copy()
-    graph = to_graph(frame, source=1, target=2, weights="when", directed=True)
+    graph = igs.to_graph(frame, source=1, target=2, weights="when", directed=True)
     assert edges_of(graph) == [(2**60 + 1, 2**60, 5), (3, 2**60 + 1, 6)]
     pd.testing.assert_frame_equal(frame, before)
 
 
 def test_a_number_and_its_text_are_pointed_out():
     with pytest.warns(UserWarning, match="'2' and 2 look alike"):
-        assert to_graph(pd.DataFrame({"from": [1, 2], "to": ["2", "x"]})).vcount() == 4
+        assert igs.to_graph(pd.DataFrame({"from": [1, 2], "to": ["2", "x"]})).vcount() == 4
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
 def test_vertices_join_and_results_go_back_by_id(frame):
     edges = frame({"from": [10, 20], "to": [30, 40]})
-    graph = to_graph(edges, vertices=frame({"id": [40, 30, 20, 10, 5], "team": list("abcde")}))
+    graph = igs.to_graph(edges, vertices=frame({"id": [40, 30, 20, 10, 5], "team": list("abcde")}))
     assert graph.vs["team"] == list("abcde")
     assert igs.spectral_clustering(graph, 2).to_dict() == {40: 0, 20: 0, 30: 1, 10: 1, 5: None}
 
@@ -60,17 +59,17 @@ def test_vertices_join_and_results_go_back_by_id(frame):
 @pytest.mark.parametrize("form", [np.array, sp.csr_array, sp.coo_matrix, sp.lil_array])
 @pytest.mark.parametrize("entries", [[[4, 1], [1, 0]], [[4, 1], [2, 0]], [[0, 0], [0, 0]]])
 def test_matrices(form, entries):
-    graph = to_graph(form(np.array(entries)))
+    graph = igs.to_graph(form(np.array(entries)))
     assert igs.adjacency(graph).toarray().tolist() == entries
     assert (graph.is_directed(), graph.vs.attributes()) == (entries[1][0] == 2, [])
 
 
 def test_labelled_matrices():
     karate = nx.karate_club_graph()
-    graph = to_graph(nx.to_pandas_adjacency(karate))
+    graph = igs.to_graph(nx.to_pandas_adjacency(karate))
     assert np.array_equal(igs.adjacency(graph).toarray(), nx.to_numpy_array(karate))
     seen = pd.DataFrame({"user": [1, 2, 2], "film": [7, 7, 8], "stars": [5, 3, 4]})
-    graph = to_graph(seen.pivot(index="user", columns="film", values="stars"))
+    graph = igs.to_graph(seen.pivot(index="user", columns="film", values="stars"))
     assert edges_of(graph) == [(1, 7, 5), (2, 7, 3), (2, 8, 4)]
     assert graph.vs["type"] == [False, False, True, True]
 
@@ -78,20 +77,20 @@ def test_labelled_matrices():
 def test_an_array_of_pairs_is_not_taken_for_a_matrix():
     pairs = np.array([[0, 1], [1, 2], [2, 0]])
     with pytest.raises(ValueError, match=r"bipartite=True, .* source= and target="):
-        to_graph(pairs)
-    assert to_graph(pairs, source=0, target=1, directed=True).get_edgelist() == [
+        igs.to_graph(pairs)
+    assert igs.to_graph(pairs, source=0, target=1, directed=True).get_edgelist() == [
         (0, 1),
         (1, 2),
         (2, 0),
     ]
-    assert to_graph(pairs, bipartite=True).vcount() == 5
+    assert igs.to_graph(pairs, bipartite=True).vcount() == 5
 
 
 def test_networkx_graphs():
     graph = nx.DiGraph([(1, (2, 3), {"km": 5}), ("b", 1, {"km": 2})])
-    assert edges_of(to_graph(graph, weights="km")) == [(1, (2, 3), 5), ("b", 1, 2)]
+    assert edges_of(igs.to_graph(graph, weights="km")) == [(1, (2, 3), 5), ("b", 1, 2)]
     with pytest.warns(UserWarning, match="pass weights='km'"):
-        assert not to_graph(graph, directed=False).is_directed()
+        assert not igs.to_graph(graph, directed=False).is_directed()
 
 
 @pytest.mark.parametrize(
@@ -112,7 +111,7 @@ def test_networkx_graphs():
 )
 def test_bad_data(data, options, error, cause):
     with pytest.raises(error, match=cause):
-        to_graph(data, **options)
+        igs.to_graph(data, **options)
 
 
 def test_a_workbook_with_titles_and_several_sheets(tmp_path):

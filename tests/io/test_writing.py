@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.io import write_partition
 
 NAMES = ["=1+1", '<b>"Zoë", &', "007", "two\nlines", "7", "NA", "alone"]
 CLUSTERS = [0, 0, 0, 1, 1, 1, None]
@@ -24,7 +23,7 @@ def partition():
 
 @pytest.mark.parametrize("format", READ_BY_NETWORKX)
 def test_networkx_finds_integer_clusters_labels_and_exact_weights(partition, tmp_path, format):
-    write_partition(partition, tmp_path / f"a.{format}")
+    igs.write_partition(partition, tmp_path / f"a.{format}")
     found = READ_BY_NETWORKX[format](tmp_path / f"a.{format}")
     assert list(found.nodes(data="label")) == list(zip(NAMES, NAMES, strict=True))
     assert repr([cluster for _, cluster in found.nodes(data="cluster")]) == repr(CLUSTERS)
@@ -37,7 +36,7 @@ def test_attributes_in_the_way_are_kept(partition, tmp_path, format):
     own = {"cluster": "mine", "original_cluster": True, "label": 2.5, "level": 9}
     for name, value in own.items():
         partition.graph.vs[name] = [value] * 7
-    write_partition(partition, tmp_path / f"a.{format}", columns={"level": np.arange(7)})
+    igs.write_partition(partition, tmp_path / f"a.{format}", columns={"level": np.arange(7)})
     assert READ_BY_NETWORKX[format](tmp_path / f"a.{format}").nodes["007"] == {
         **{"name": "007", "label": "007", "cluster": 0, "level": 2},
         **{"original_original_cluster": "mine", "original_cluster": True},
@@ -49,7 +48,7 @@ def test_attributes_in_the_way_are_kept(partition, tmp_path, format):
 @pytest.mark.parametrize("format", READ_BY_NETWORKX)
 def test_repeated_names_stay_separate_vertices(tmp_path, format):
     graph = ig.Graph([(0, 1), (3, 2)], directed=True, vertex_attrs={"name": list("abab")})
-    write_partition(igs.spectral_clustering(graph, 2), tmp_path / f"a.{format}")
+    igs.write_partition(igs.spectral_clustering(graph, 2), tmp_path / f"a.{format}")
     found = READ_BY_NETWORKX[format](tmp_path / f"a.{format}")
     assert (list(found.edges), found.is_directed()) == ([("n0", "n1"), ("n3", "n2")], True)
 
@@ -57,7 +56,7 @@ def test_repeated_names_stay_separate_vertices(tmp_path, format):
 def test_tables_hold_the_extra_columns(partition, tmp_path):
     columns = {"coarse": pd.array(CLUSTERS), "share": np.array([*[0.5] * 6, np.nan])}
     for format in ("csv", "json", "parquet"):
-        write_partition(partition, tmp_path / f"a.{format}", columns=columns)
+        igs.write_partition(partition, tmp_path / f"a.{format}", columns=columns)
     last = {"index": 6, "name": "alone", "cluster": None, "coarse": None, "share": None}
     assert json.loads((tmp_path / "a.json").read_bytes())[-1] == last
     assert (tmp_path / "a.csv").read_bytes().endswith(b"5,NA,1,1,0.5\n6,alone,,,\n")
@@ -71,7 +70,7 @@ def test_tables_hold_the_extra_columns(partition, tmp_path):
     "graph", [nx.grid_2d_graph(2, 4), ig.Graph.Ring(8)], ids=["tuples", "none"]
 )
 def test_names_need_not_be_text(tmp_path, graph, format):
-    write_partition(igs.spectral_clustering(graph, 2), tmp_path / f"a.{format}")
+    igs.write_partition(igs.spectral_clustering(graph, 2), tmp_path / f"a.{format}")
     readers = {"csv": pd.read_csv, "json": pd.read_json, "parquet": pd.read_parquet}
     assert len((readers | READ_BY_NETWORKX)[format](tmp_path / f"a.{format}")) == 8
 
@@ -87,13 +86,13 @@ def test_names_need_not_be_text(tmp_path, graph, format):
 )
 def test_a_refusal_leaves_no_file(partition, tmp_path, name, columns, cause):
     with pytest.raises(ValueError, match=cause):
-        write_partition(partition, tmp_path / name, columns=columns)
+        igs.write_partition(partition, tmp_path / name, columns=columns)
     assert not list(tmp_path.iterdir())
 
 
 def test_the_side_tells_equal_names_apart(read, tmp_path):
     graph = read("user,film\n1,1\n2,2\n", bipartite=True)
-    write_partition(igs.spectral_clustering(graph, 2), tmp_path / "a.csv")
+    igs.write_partition(igs.spectral_clustering(graph, 2), tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text().split() == [
         "index,name,cluster,type",
         "0,1,0,False",
