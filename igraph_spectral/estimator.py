@@ -6,9 +6,15 @@ import igraph as ig
 import numpy as np
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import assert_all_finite, check_non_negative, validate_data
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_is_fitted,
+    check_non_negative,
+    validate_data,
+)
 
 from .clustering.spectral import spectral_clustering
+from .communities.extending import extend
 from .embedding.regularization import Tau
 from .graphs.distances import looks_like_distances
 from .graphs.labels import number_labels
@@ -17,6 +23,7 @@ from .graphs.neighbours import PointCloud
 from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
 from .linalg.components import find_components
+from .linalg.voting import vote
 from .partition import Partition
 from .refinement.refine import refine
 from .runtime.arguments import check_choice, check_integer
@@ -96,7 +103,8 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         if isinstance(seed, np.random.RandomState):
             seed = int(seed.randint(2**31 - 1))
         network, points = self._network(X)
-        distinct = _distinct_points(network, points, k or 1)
+        joins_nearest = self.affinity == "nearest_neighbors"
+        distinct = _distinct_points(network, points, k or 1) if joins_nearest else None
         if distinct is None:
             partition = self._cluster(network, k, seed)
         else:
@@ -104,7 +112,58 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             labels = number_labels(found).marked[distinct[1]]
             partition = Partition(network, labels, method=found.method)
         self.partition_, self.labels_ = partition, number_labels(partition).marked.astype(np.int64)
+        self._points = points
         return self
+
+    def predict(self, X: Any) -> Offsets:
+        """Label new points by a vote of the fitted points that they would be joined to.
+
+        Each row is labelled on its own, and the fit does not change.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or igraph.Graph
+            New points, whose `n_neighbors` nearest fitted points vote in inverse proportion to
+            their distance. With "precomputed", each new point's affinity to each fitted one. After
+            a fit to a graph, also the grown graph, which is matched by name, as in `extend`.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            −1 where no fitted point with a cluster has a vote, as beyond `epsilon`.
+
+        Examples
+        --------
+        >>> model = SpectralCommunities(2, affinity="epsilon", epsilon=3)
+        >>> model.fit([[0], [1], [2], [10], [11], [12]]).predict([[3], [9], [50]]).tolist()
+        [0, 1, -1]
+        """
+        check_is_fitted(self)
+        if isinstance(X, ig.Graph):
+            return extend(X, self.partition_, threads=self.threads).fillna(-1).to_numpy(np.int64)
+        X = checked_rows(X, "X") if sp.issparse(X) else X
+        rows = validate_data(self, X, accept_sparse=True, reset=False)
+        if self._points is not None:
+            return vote(self._votes_of_neighbours(rows), self.labels_).astype(np.int64)
+        if rows.shape[1] != self.labels_.size:
+            raise ValueError(
+                f"the fit was to a graph of {self.labels_.size} vertices, so X must be a graph or "
+                f"have a column of affinities for each of them; got shape {rows.shape}"
+            )
+        check_non_negative(rows, "SpectralCommunities.predict")
+        return vote(sp.csr_array(rows), self.labels_).astype(np.int64)
+
+    def _votes_of_neighbours(self, points: Any) -> sp.csr_array:
+        with start_run(threads=self.threads) as run:
+            cloud = PointCloud(self._points, self.metric, run)
+            count = min(self.n_neighbors, cloud.n)
+            found, distances = cloud.nearest_to(points, count)
+        # A point that coincides with a fitted one has all of its votes from there.
+        nearest = distances[:, :1]
+        votes = np.divide(nearest, distances, out=np.ones(distances.shape), where=distances > 0)
+        votes[distances >= self._reach] = 0
+        indptr = np.arange(0, votes.size + 1, count)
+        return sp.csr_array((votes.ravel(), found.ravel(), indptr), shape=(len(votes), cloud.n))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -128,7 +187,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         return refine(network, partition, objective=self.refine, seed=seed, threads=self.threads)
 
     def _network(self, X: Any) -> tuple[Network, Any]:
-        """Return the graph of X, and the points if they were joined to their nearest."""
+        """Return the graph of X, and its points if it has any."""
         check_choice("affinity", self.affinity, _AFFINITIES)
         if isinstance(X, ig.Graph):
             return as_network(X), None
@@ -143,14 +202,16 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             raise ValueError(
                 "n_clusters is needed for points: their spectrum has no gap to count by"
             )
-        return self._join(rows), rows if self.affinity == "nearest_neighbors" else None
+        return self._join(rows), rows
 
     def _join(self, points: Any) -> Network:
         with start_run(threads=self.threads) as run:
             cloud = PointCloud(points, self.metric, run)
             if self.affinity == "epsilon":
-                edges = epsilon_edges(cloud, resolve_epsilon(cloud, self.epsilon), self.kernel)
+                self._reach = resolve_epsilon(cloud, self.epsilon)
+                edges = epsilon_edges(cloud, self._reach, self.kernel)
             else:
+                self._reach = np.inf
                 count = min(check_integer("n_neighbors", self.n_neighbors, 1), cloud.n - 1)
                 edges = knn_edges(cloud, count, False, self.kernel)
         return undirected_network(cloud.n, edges)

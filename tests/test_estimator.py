@@ -88,3 +88,32 @@ def test_similarities_without_a_diagonal_are_not_taken_for_distances(gamma):
 def test_a_complete_graph_without_groups_is_not_taken_for_distances(weights):
     model = igs.SpectralCommunities(2, affinity="precomputed")
     assert set(model.fit_predict(weights * (1 - np.eye(40)))) == {0, 1}
+
+
+@pytest.mark.parametrize("affinity", ["nearest_neighbors", "epsilon", "precomputed"])
+def test_predict_labels_new_points_as_the_fit_labelled_their_moon(affinity):
+    points, truth = make_moons(900, noise=0.05, random_state=0)
+    old, new = points[:600] + 1e8, points[600:] + 1e8  # Far from the origin, where rounding bites.
+    if affinity == "precomputed":
+        old, new = (rbf_kernel(rows, points[:600], gamma=100) for rows in np.split(points, [600]))
+    model = igs.SpectralCommunities(2, affinity=affinity).fit(old)
+    assert ari(truth, np.r_[model.labels_, model.predict(new)]) > 0.98
+    assert np.array_equal(model.predict(old), model.labels_)
+
+
+def test_predict_gives_no_label_without_an_affinity_to_a_cluster(karate):
+    model = igs.SpectralCommunities(2, affinity="precomputed").fit(igs.adjacency(karate + 1))
+    rows = np.zeros((3, 35))
+    rows[0, [0, 33]], rows[1, 34] = (1, 2), 1
+    assert model.predict(rows).tolist() == [model.labels_[33], -1, -1]
+
+
+def test_predict_extends_the_fit_to_a_grown_graph(karate):
+    karate.vs["name"] = [f"v{vertex}" for vertex in range(34)]
+    model = igs.SpectralCommunities(2).fit(karate)
+    grown = karate.copy()
+    grown.add_vertices(["friend", "stranger"])
+    grown.add_edge(34, 33)
+    assert model.predict(grown).tolist() == [*model.labels_, model.labels_[33], -1]
+    with pytest.raises(ValueError, match="graph of 34 vertices"):
+        model.predict(np.ones((3, 2)))

@@ -38,7 +38,8 @@ def extend(
         A directed graph is taken as A + Aᵀ.
     membership : VertexClustering, sequence, dict, Series or str
         The known labels: for instance a dict of a few vertices, or a partition of the graph
-        before it grew, which is matched by vertex name.
+        before it grew, which is matched by vertex name. If the vertices have no names and the
+        new ones come last, pass ``partition.to_dict()``.
     weights, threads, progress
         As in `refine`.
 

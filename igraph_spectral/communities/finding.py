@@ -2,13 +2,17 @@
 
 from ..clustering.labelling import warn_if_grouped
 from ..embedding.count import count_clusters
-from ..graphs.conditioning import condition
+from ..graphs.conditioning import Conditioned, condition
+from ..graphs.labels import Membership
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..partition import Partition, chosen_k_note
+from ..refinement.constraints import check_constraints
 from ..runtime.arguments import check_choice, check_integer
+from ..runtime.arrays import Labels
 from ..runtime.run import start_run
 from .search import Candidate
+from .steering import refuse_if_impossible, steered, without_small_components
 from .with_k import find_k_communities
 from .without_k import Setting, find_any_communities
 
@@ -17,6 +21,10 @@ def find_communities(
     graph: GraphLike,
     k: int | None = None,
     *,
+    fixed: Membership | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    connected: bool = False,
     weights: Weights = "auto",
     seed: int | None = 0,
     threads: int | None = None,
@@ -35,6 +43,9 @@ def find_communities(
     k : int or None, default None
         None chooses it. That gives one cluster only where the graph has no structure, and the
         summary then says so. `find_hierarchy` gives the coarser and finer answers too.
+    fixed, min_size, max_size, connected
+        Constraints, as in `refine`. Each is met, or the call raises. Fragments stay outside them,
+        unless one of their vertices is fixed.
     weights, seed, threads, progress
         As in `spectral_clustering`.
 
@@ -57,23 +68,28 @@ def find_communities(
     [6, 6, 6]
     >>> find_communities(cliques, 2).sizes()
     [12, 6]
+    >>> find_communities(cliques, 2, max_size=10, connected=True).sizes()
+    [10, 8]
     """
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
+        network.require_edges()
+        k = None if k is None else network.check_k(k)
+        constraints = check_constraints(network, fixed, min_size, max_size, connected)
+        refuse_if_impossible(network, k, constraints)
+        searched = without_small_components(network, constraints)
         if k is None:
-            setting = Setting.of(network, run)
-            return chosen_partition(network, setting, find_any_communities(setting, run))
-        k, conditioned = network.check_k(k), condition(network)
-        found = find_k_communities(conditioned.network, k, run)
-    if found.embedding is not None:
+            setting = Setting.of(searched, run)
+            conditioned, found = setting.conditioned, find_any_communities(setting, run)
+            labels = setting.all_labels(found.clusters)
+        else:
+            conditioned = condition(searched)
+            found = find_k_communities(conditioned.network, k, run)
+            labels = found.clusters.marked
+        labels = steered(conditioned.network, labels, k, constraints, run)
+    if k is not None and found.embedding is not None:
         warn_if_grouped(found.embedding.spectrum, k)
-    return Partition(
-        network,
-        found.clusters.marked,
-        method=f"find_communities ({found.name})",
-        embedding=found.embedding,
-        notes=conditioned.notes,
-    )
+    return _partition(network, labels, found, conditioned, k)
 
 
 def estimate_k(
@@ -125,10 +141,19 @@ def estimate_k(
 
 def chosen_partition(network: Network, setting: Setting, found: Candidate) -> Partition:
     """Return the result of a search without k, which says how its k came about."""
-    note = chosen_k_note(found.clusters.k)
-    return Partition(
+    return _partition(network, setting.all_labels(found.clusters), found, setting.conditioned, None)
+
+
+def _partition(
+    network: Network, labels: Labels, found: Candidate, conditioned: Conditioned, k: int | None
+) -> Partition:
+    partition = Partition(
         network,
-        setting.all_labels(found.clusters),
+        labels,
         method=f"find_communities ({found.name})",
-        notes=[note, *setting.conditioned.notes],
+        embedding=None if k is None else found.embedding,
+        notes=conditioned.notes,
     )
+    if k is None:
+        partition.notes.insert(0, chosen_k_note(partition.k))
+    return partition

@@ -12,6 +12,10 @@ pass
     One trip from the graph up through ever coarser levels and back, with local moving on each.
 piece
     A connected component of one cluster.
+constraint
+    What a caller demands of the clusters: fixed labels, limits on size, or connectedness.
+pinned
+    Of a vertex or group that may not move, since it is or holds a vertex with a fixed label.
 score
     An objective as users see it, such as a modularity or a log-likelihood.
 quality

@@ -9,6 +9,7 @@ from threading import Event
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices
+from .constraints import NO_CONSTRAINTS, Constraints
 from .groups import connected_pieces, subcommunities
 from .level import Level, labels_of_groups, renumber
 from .moves import TIE, Rules, move_vertices
@@ -28,6 +29,13 @@ _FEW_PAIRS = 20_000
 
 
 @dataclass
+class Work:
+    """The work of an engine, and of the engines that are derived from it."""
+
+    done: int = 0
+
+
+@dataclass
 class Engine:
     """Improves partitions under one objective, and counts its work. One thread uses it.
 
@@ -38,16 +46,18 @@ class Engine:
     k: int | None  # The clusters to keep (label k is unassigned), or None for any number.
     rng: np.random.Generator
     cancelled: Event = field(default_factory=Event)  # Ctrl-C reaches only the main thread.
-    work: int = 0
-    min_sizes: Floats | None = None  # With k kept, the size that each cluster keeps. By default, 1.
+    work: Work = field(default_factory=Work)
+    constraints: Constraints = NO_CONSTRAINTS  # Labels that meet them still do after any method.
+    min_sizes: Floats | None = None  # With k kept, a further floor under each cluster's size.
 
     def passes(
         self, level: Level, labels: Indices, limit: int, *, try_singletons: bool = False
     ) -> Iterator[Indices]:
         """Yield the labels after each of at most `limit` passes, until one gains little.
 
-        With `try_singletons`, which needs a free k, the first pass also clusters the groups from
-        scratch, and goes on from whichever partition is better.
+        With `try_singletons`, the first pass also clusters the groups from scratch, and goes on
+        from whichever partition is better. That needs a free k, and neither a smallest size nor
+        connected clusters among the constraints.
         """
         if self.k is not None:  # With k free, results are better if grouping comes before moving.
             labels, _ = self.move_vertices(level, labels)
@@ -70,15 +80,12 @@ class Engine:
         If the tolerated losses are not won back, start again without them.
         """
         start, (labels, count) = labels, renumber(labels)
-        if self.k is None:
-            count = level.n
-            rules = Rules(count, False, np.empty(0), False, tolerated_loss)
-        else:
-            try_all = self._may_try_all(level, labels, self.k)
-            min_sizes = np.ones(self.k) if self.min_sizes is None else self.min_sizes
-            rules = Rules(self.k, True, min_sizes, try_all, tolerated_loss)
+        count = level.n if self.k is None else count
+        rules = self._rules(level, labels, tolerated_loss)
         sums = self.objective.sum_clusters(level, labels, count)
         order = level.random_order(self.rng)
+        if level.pinned.size:
+            order = order[level.pinned[order] == 0]
         gained = 0.0
         for gain, work in move_vertices(level, labels, count, sums, rules, order):
             gained += gain
@@ -89,12 +96,15 @@ class Engine:
 
     def coarsen(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
         """Return the next level and the group of each vertex, or None if too few vertices join."""
+        can_join = np.diff(level.matrix.indptr) > 1
+        if level.pinned.size:  # A pinned vertex would hold back every free one in its group.
+            labels = 2 * labels + (level.pinned > 0)
+            can_join &= level.pinned == 0
         groups, count = subcommunities(level, labels, level.random_order(self.rng))
         self._count_work(level.cost)
         # Shrinkage is measured against the vertices that could still join another. Otherwise many
         # isolated vertices, or components that are already one vertex, would end the coarsening.
-        joinable = np.count_nonzero(np.diff(level.matrix.indptr) > 1)
-        if level.n - count <= _MIN_SHRINKAGE * joinable:
+        if level.n - count <= _MIN_SHRINKAGE * np.count_nonzero(can_join):
             return None
         return self.aggregate(level, groups, count), groups
 
@@ -114,7 +124,7 @@ class Engine:
         # Greedy moves never quite forget their start. One that they improved much was poor, so
         # singletons may end higher.
         if try_singletons and gained > _MIN_PASS_GAIN:
-            afresh, _ = self._v_cycle(coarse, np.arange(coarse.n, dtype=np.int32))
+            afresh, _ = self._v_cycle(coarse, coarse.singletons(labels))
             if (lead := coarse.modularity(afresh) - coarse.modularity(labels)) > TIE:
                 labels, gained = afresh, gained + lead
         return labels.take(groups), gained
@@ -127,6 +137,23 @@ class Engine:
             return labels, gained
         labels, by_vertices = self.move_vertices(level, labels)
         return labels, gained + by_groups + by_vertices
+
+    def _rules(self, level: Level, labels: Indices, tolerated_loss: float) -> Rules:
+        _, min_size, max_size, connected = self.constraints
+        min_sizes = np.full(self.k or 1, float(min_size))
+        return Rules(
+            open_clusters=self.k or level.n,
+            keep_k=self.k is not None,
+            min_sizes=min_sizes
+            if self.min_sizes is None
+            else np.maximum(min_sizes, self.min_sizes),
+            max_size=float(max_size),
+            connected=connected,
+            try_all=self.k is not None
+            and not connected
+            and self._may_try_all(level, labels, self.k),
+            tolerated_loss=tolerated_loss,
+        )
 
     def _may_try_all(self, level: Level, labels: Indices, k: int) -> bool:
         """Tell whether vertices may join clusters in which they have no neighbour.
@@ -142,6 +169,6 @@ class Engine:
         return bool((components == components[:1]).all())
 
     def _count_work(self, work: int) -> None:
-        self.work += work + _CALL_WORK
+        self.work.done += work + _CALL_WORK
         if self.cancelled.is_set():
             raise CancelledError

@@ -13,11 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import Indices
+from ..runtime.arrays import Indices, Mask
 from ..runtime.run import Run
-from .engine import Engine
+from .constraints import is_assigned
+from .engine import Engine, Work
 from .groups import connected_pieces
 from .level import Level, labels_of_groups, renumber
+from .repair import UnmetConstraintsError, repaired
 
 # A larger population keeps more variety, but its restarts leave less work for recombination.
 _POPULATION = 12
@@ -75,13 +77,19 @@ class _Workers:
         cancelled = Event()
         engines = [
             replace(
-                self._engine, rng=self._run.rng(1, self._made + index), cancelled=cancelled, work=0
+                self._engine,
+                rng=self._run.rng(1, self._made + index),
+                cancelled=cancelled,
+                work=Work(),
             )
             for index in range(count)
         ]
 
         def individual(engine: Engine) -> _Individual | None:
-            labels = renumber(make(engine))[0]
+            try:
+                labels = renumber(make(engine))[0]
+            except UnmetConstraintsError:
+                return None
             # A random start may lie below the smallest sizes, and moves need not lift it.
             if (
                 engine.min_sizes is not None
@@ -95,7 +103,7 @@ class _Workers:
         finally:
             cancelled.set()
         self._made += count
-        self._work_left -= sum(engine.work for engine in engines)
+        self._work_left -= sum(engine.work.done for engine in engines)
         self._run.progress.step("recombining")
         return [individual for individual in made if individual is not None]
 
@@ -125,7 +133,7 @@ def _survivors(individuals: list[_Individual]) -> list[_Individual]:
 
 def _restart(labels: Indices, engine: Engine) -> Indices:
     level = engine.objective.level
-    return engine.optimize(level, _random_start(engine, level, labels), _PASSES)
+    return engine.optimize(level, repaired(engine, _random_start(engine, level, labels)), _PASSES)
 
 
 def _recombine(population: list[_Individual], engine: Engine) -> Indices:
@@ -138,7 +146,8 @@ def _recombine(population: list[_Individual], engine: Engine) -> Indices:
     labels = labels_of_groups(parents[0], groups, count)
     if rng.random() < 0.5:
         labels = _random_start(engine, coarse, labels)
-    return engine.optimize(level, engine.optimize(coarse, labels, _PASSES)[groups], 1)
+    labels = engine.optimize(coarse, labels, _PASSES)[groups]
+    return engine.optimize(level, repaired(engine, labels), 1)
 
 
 def _overlay(partitions: list[Indices]) -> Indices:
@@ -153,18 +162,24 @@ def _overlay(partitions: list[Indices]) -> Indices:
 
 
 def _random_start(engine: Engine, level: Level, labels: Indices) -> Indices:
-    """Return a random local optimum. From `labels` it takes only which vertices are unassigned.
+    """Return a random local optimum, in which only pinned and unassigned vertices keep `labels`.
 
     With k kept, labels are drawn on the coarsest level that has two groups for each cluster.
     """
     if engine.k is None:
-        return engine.move_vertices(level, np.arange(level.n, dtype=np.int32))[0]
-    assigned = labels < engine.k
-    labels = np.where(assigned, np.int32(0), labels)
+        return engine.move_vertices(level, level.singletons(labels))[0]
+
+    def free(level: Level, labels: Indices) -> Mask:
+        return is_assigned(labels, engine.k) & (level.pinned == 0 if level.pinned.size else True)
+
+    drawn = free(level, labels)
+    if np.count_nonzero(drawn) < engine.k:
+        return labels
+    labels = np.where(drawn, np.int32(0), labels)
     if coarsened := engine.coarsen(level, labels):
         coarse, groups = coarsened
         coarse_labels = labels_of_groups(labels, groups, coarse.n)
-        if np.count_nonzero(coarse_labels == 0) >= 2 * engine.k:
+        if np.count_nonzero(free(coarse, coarse_labels)) >= 2 * engine.k:
             return _random_start(engine, coarse, coarse_labels)[groups]
-    labels[assigned] = engine.rng.permutation(np.count_nonzero(assigned)) % engine.k
+    labels[drawn] = engine.rng.permutation(np.count_nonzero(drawn)) % engine.k
     return engine.move_vertices(level, labels)[0]

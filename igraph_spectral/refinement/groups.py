@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..runtime.arrays import Floats, Indices, Mask, Offsets
+from ..linalg.voting import flood
+from ..runtime.arrays import Floats, Indices, Labels, Mask, Offsets
 from ..runtime.compilation import uncounted_kernel
 from .level import Level, renumber
 from .moves import TIE
@@ -43,6 +44,21 @@ def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
     """Split each cluster into its connected components. Return their labels and their number."""
     pieces = np.full(matrix.n, -1, np.int32)
     return pieces, _flood(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
+
+
+def inside_clusters(matrix: Csr, labels: Indices) -> Csr:
+    """Drop the edges between clusters."""
+    kept = labels[matrix.rows()] == labels[matrix.indices]
+    return Csr(np.r_[0, np.cumsum(kept)][matrix.indptr], matrix.indices[kept], matrix.data[kept])
+
+
+def split_around_seeds(matrix: Csr, labels: Indices, seeds: Labels) -> Indices:
+    """Give each vertex the label of the nearest seed in its own cluster, if it can reach one.
+
+    `seeds` holds a label for the vertices that are seeds, and −1 for the others.
+    """
+    spread, depths = flood(inside_clusters(matrix, labels), seeds)
+    return np.where(depths >= 0, spread, labels)
 
 
 @uncounted_kernel

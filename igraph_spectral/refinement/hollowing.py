@@ -12,10 +12,10 @@ from itertools import filterfalse
 
 import numpy as np
 
-from ..linalg.csr import Csr
 from ..runtime.arrays import Indices, Offsets
 from .cuts import ModularitySums, NcutSums
 from .engine import Engine
+from .groups import inside_clusters
 from .level import Level, labels_of_groups, renumber, sum_by_label
 
 # The share of its size that a cluster keeps under a floor. Lower values reach a better score, but
@@ -25,10 +25,10 @@ _KEPT_SHARE = 0.5
 # rest. Higher values refill more hollow clusters, but with scraps that dangle by one edge.
 _MAX_CONDUCTANCE = 0.2
 
+Search = Callable[[Engine, Indices], Iterator[Indices]]
 
-def without_hollowing(
-    search: Callable[[Engine, Indices], Iterator[Indices]], engine: Engine, labels: Indices
-) -> Iterator[Indices]:
+
+def without_hollowing(search: Search, engine: Engine, labels: Indices) -> Iterator[Indices]:
     """Yield what `search` finds, but never more clusters of one vertex than `labels` has."""
     # A likelihood never gains from fewer blocks, so a block of one is a finding, such as a hub.
     if (k := engine.k) is None or engine.objective.is_likelihood:
@@ -51,7 +51,8 @@ def without_hollowing(
     else:
         return
     refilled, quality = _refilled(engine, found, sizes(found)), engine.objective.quality
-    if not is_hollowed(refilled) and quality(refilled) > quality(labels):
+    is_valid = engine.constraints.are_met(engine.objective.level.matrix, refilled, k)
+    if is_valid and not is_hollowed(refilled) and quality(refilled) > quality(labels):
         labels = refilled
     floors = np.maximum(np.ceil(_KEPT_SHARE * sizes(labels)), np.minimum(sizes(labels), 2))
     yield from filterfalse(is_hollowed, search(replace(engine, min_sizes=floors), labels))
@@ -62,7 +63,7 @@ def _refilled(engine: Engine, labels: Indices, sizes: Offsets) -> Indices:
 
     A start with the right k that cuts one community in two has also put two others together.
     """
-    inside = _inside_clusters(engine.objective.level, labels)
+    inside = _clusters_apart(engine.objective.level, labels)
     modularity = replace(engine.objective, level=inside, sum_clusters=ModularitySums.of)
     singletons = np.arange(inside.n, dtype=np.int32)
     parts, count = renumber(Engine(modularity, None, engine.rng).optimize(inside, singletons, 2))
@@ -77,11 +78,9 @@ def _refilled(engine: Engine, labels: Indices, sizes: Offsets) -> Indices:
     return cluster[parts]
 
 
-def _inside_clusters(level: Level, labels: Indices) -> Level:
+def _clusters_apart(level: Level, labels: Indices) -> Level:
     """Drop the edges between clusters, and give each cluster a null model of its own."""
-    matrix = level.matrix
-    kept = labels[matrix.rows()] == labels[matrix.indices]
-    matrix = Csr(np.r_[0, np.cumsum(kept)][matrix.indptr], matrix.indices[kept], matrix.data[kept])
+    matrix = inside_clusters(level.matrix, labels)
     strength = matrix.row_sums()
     volumes = sum_by_label(labels, strength, 0)[labels]
     share = np.divide(strength, volumes, out=np.zeros(level.n), where=volumes > 0)

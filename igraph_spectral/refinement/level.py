@@ -6,7 +6,8 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.quotient import quotient
-from ..runtime.arrays import Floats, Indices
+from ..linalg.selection import submatrix
+from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 
 # Vertices are shuffled as this many runs of consecutive ones. More runs give a more random order,
@@ -29,6 +30,8 @@ class Level(NamedTuple):
         The row sums of `matrix`.
     size : ndarray
         The number of original vertices in each vertex.
+    pinned : ndarray
+        How many of those have a fixed label, which keeps the vertex from moving. Empty if none has.
     """
 
     matrix: Csr
@@ -36,6 +39,7 @@ class Level(NamedTuple):
     in_factor: Floats
     strength: Floats
     size: Floats
+    pinned: Floats = np.empty(0)
 
     @property
     def n(self) -> int:
@@ -49,8 +53,20 @@ class Level(NamedTuple):
 
     def aggregated(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
-        sums = (sum_by_label(groups, quantity, count) for quantity in self[1:])
+        sums = (sum_by_label(groups, quantity, count) for quantity in self[1:] if quantity.size)
         return Level(quotient(self.matrix, groups, count), *sums)
+
+    def among(self, vertices: Offsets) -> "Level":
+        """Return the level of these vertices, which keep their strengths."""
+        return Level(
+            submatrix(self.matrix, vertices),
+            *(quantity[vertices] for quantity in self[1:] if quantity.size),
+        )
+
+    def singletons(self, labels: Indices) -> Indices:
+        """Put each vertex into a cluster of its own, but for pinned ones that share a label."""
+        alone = np.arange(self.n, dtype=np.int32)
+        return np.where(self.pinned > 0, self.n + labels, alone) if self.pinned.size else alone
 
     def modularity(self, labels: Indices) -> float:
         """Return the modularity that these labels give the original vertices."""
@@ -62,7 +78,7 @@ class Level(NamedTuple):
         )
 
     def random_order(self, rng: np.random.Generator) -> Indices:
-        """Shuffle the vertices. On a large level, runs of consecutive vertices stay together."""
+        """Shuffle the vertices. On a large level, runs of consecutive ones stay together."""
         length = 1 + self.n // _SHUFFLED_RUNS
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)

@@ -8,6 +8,7 @@ import numpy as np
 from ..linalg.quotient import Index, Tally, new_tally, tally_row
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import inline, uncounted_kernel
+from .cut_vertices import CutSearch, may_disconnect
 from .level import Level, sum_by_label
 from .sums import ClusterSums, Visit, gain, steps, update
 
@@ -25,7 +26,11 @@ class Rules(NamedTuple):
 
     open_clusters: int  # Clusters from this number on neither gain nor lose a vertex.
     keep_k: bool  # No cluster may be emptied, nor an empty one filled.
-    min_sizes: Floats  # No cluster may shrink below its entry, in original vertices.
+    # Sizes count original vertices. No cluster may shrink below its entry in `min_sizes`, which has
+    # one entry for all if k is free, or grow above `max_size`.
+    min_sizes: Floats
+    max_size: float
+    connected: bool  # No move may leave a cluster in more pieces.
     try_all: bool  # Try every cluster, and not only those of the neighbours.
     # On its first visit a vertex may move at a loss, in the hope that its neighbours follow. This
     # is the largest such loss, as a share of the vertex's weight to its own cluster.
@@ -49,27 +54,37 @@ def move_vertices(
 ) -> Iterator[tuple[float, int]]:
     """Move vertices to their best cluster until none gains; `labels` and `sums` follow.
 
-    All vertices are visited in `order`, and a move queues the neighbours it leaves outside. A
-    vertex that moved at a loss is queued behind them, and so returns unless one of them follows.
-    Yields the gain and the work of each short stretch.
+    The vertices in `order` are visited, and no others ever move. A move queues the neighbours that
+    it leaves outside. A vertex that moved at a loss is queued behind them, and so returns unless
+    one of them follows. Yields the gain and the work of each short stretch.
     """
-    queue = _Queue(order.copy(), np.ones(level.n, bool), np.array([0, level.n, level.n]))
+    queue = _Queue(order.copy(), np.ones(level.n, bool), np.array([0, order.size, order.size]))
     sizes = sum_by_label(labels, level.size, count)
     empty = np.flatnonzero(sizes == 0)
     clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
     clusters.vacant[: empty.size] = empty
     links, read = new_tally(count), 0
+    search = CutSearch.new(level.n) if rules.connected else None
     while queue.span[1] and read < _MAX_MEAN_VISITS * level.cost:
-        gained, newly_read, evaluated = _drain(level, sums, rules, clusters, queue, links)
+        gained, newly_read, evaluated = _drain(level, sums, rules, clusters, queue, links, search)
         read += newly_read
         yield gained, newly_read + evaluated
 
 
 @uncounted_kernel
 def _drain(
-    level: Level, sums: ClusterSums, rules: Rules, clusters: _Clusters, queue: _Queue, links: Tally
+    level: Level,
+    sums: ClusterSums,
+    rules: Rules,
+    clusters: _Clusters,
+    queue: _Queue,
+    links: Tally,
+    search: CutSearch | None,
 ) -> tuple[float, int, int]:
-    """Visit queued vertices for a while. Return the gain, and the work on edges and on gains."""
+    """Visit queued vertices for a while. Return the gain, and the work on edges and on gains.
+
+    Where `search` is None, numba compiles no test of connectedness.
+    """
     gained, evaluated, read = 0.0, 0, 0
     while queue.span[1] and read + evaluated < _STEPS_PER_CALL:
         tolerated_loss = rules.tolerated_loss if queue.span[2] > 0 else 0.0
@@ -84,6 +99,11 @@ def _drain(
         target, advantage, tried = _best_cluster(
             sums, visit, source, tolerated_loss, rules, clusters
         )
+        if search is not None:  # noqa: SIM102, or numba would not drop the branch.
+            if target != source:
+                splits, searched = may_disconnect(level.matrix, clusters.labels, vertex, search)
+                target = source if splits else target
+                evaluated += searched
         update(sums, visit, target, 1.0)
         end_visit(visit)
         evaluated += tried * steps(sums, visit)
@@ -117,9 +137,10 @@ def end_visit(visit: Visit) -> None:
 def _may_leave(
     level: Level, vertex: Index, source: Index, rules: Rules, clusters: _Clusters
 ) -> bool:
-    return (
-        not rules.keep_k or clusters.sizes[source] - level.size[vertex] >= rules.min_sizes[source]
-    )
+    left = clusters.sizes[source] - level.size[vertex]
+    if rules.keep_k:
+        return left >= rules.min_sizes[source]
+    return left == 0 or left >= rules.min_sizes[0]
 
 
 @inline
@@ -134,7 +155,7 @@ def _best_cluster(
     """Return the best cluster, its gain over staying, and the number of clusters tried."""
     candidates = rules.open_clusters if rules.try_all else visit.linked
     height = clusters.vacant[-1]
-    if not rules.keep_k and height and clusters.sizes[source] > visit.size:
+    if not rules.keep_k and height and clusters.sizes[source] > visit.size >= rules.min_sizes[0]:
         visit.links.labels[candidates] = clusters.vacant[height - 1]
         candidates += 1
     best, stay = source, gain(sums, visit, source, -np.inf)
@@ -143,7 +164,10 @@ def _best_cluster(
         cluster = np.uint32(index if rules.try_all else visit.links.labels[index])
         if cluster != source and cluster < rules.open_clusters:
             value = gain(sums, visit, cluster, highest)
-            if value > highest + TIE * visit.strength:
+            if (
+                value > highest + TIE * visit.strength
+                and clusters.sizes[cluster] + visit.size <= rules.max_size
+            ):
                 best, highest = cluster, value
     return best, highest - stay, candidates
 

@@ -1,7 +1,7 @@
 """The objectives: each is a public score, and sums per cluster that predict its changes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..graphs.labels import Clusters
 from ..graphs.network import Network
 from ..quality.likelihood import dcsbm_likelihood, sbm_likelihood
 from ..quality.totals import cluster_totals
-from ..runtime.arrays import Indices
+from ..runtime.arrays import Indices, Mask, Offsets
 from ..runtime.memory import require_memory
 from .blocks import DcsbmSums, SbmSums
 from .cuts import ModularitySums, NcutSums
@@ -64,6 +64,20 @@ class Objective:
     def quality(self, labels: Indices) -> float:
         """Return the score, rescaled so that higher is better and weights have no unit."""
         return self.score(labels) / self.unit
+
+    def with_pinned(self, pinned: Mask) -> "Objective":
+        """Return the objective on a level whose marked vertices do not move."""
+        return replace(self, level=self.level._replace(pinned=pinned.astype(float)))
+
+    def among(self, vertices: Offsets) -> "Objective":
+        """Return modularity as a function of these vertices' labels. All others share a cluster."""
+
+        def score(labels: Indices) -> float:
+            everyone = np.full(self.level.n, labels.max() + 1)
+            everyone[vertices] = labels
+            return self.score(everyone)
+
+        return replace(self, level=self.level.among(vertices), score=score)
 
 
 def bind_objective(name: str, network: Network, resolution: float, clusters: int) -> Objective:

@@ -1,6 +1,5 @@
 """Greedy refinement of a partition."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -8,16 +7,20 @@ import numpy as np
 from ..graphs.labels import UNASSIGNED, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
+from ..linalg.csr import Csr
+from ..linalg.voting import flood
 from ..partition import Partition
 from ..runtime.arguments import check_choice, check_flag, check_number, spelled
-from ..runtime.arrays import Indices
+from ..runtime.arrays import Indices, Labels, Offsets
 from ..runtime.run import Run, start_run
+from .constraints import NO_CONSTRAINTS, Constraints, check_constraints
 from .engine import Engine
-from .evolution import evolve
 from .groups import connected_pieces
 from .hollowing import without_hollowing
 from .level import renumber
 from .objectives import OBJECTIVES, bind_objective
+from .repair import repaired
+from .search import search
 
 # Each further pass takes about as long as the first, and gains a small part of the one before.
 _PASSES = 3
@@ -31,6 +34,10 @@ def refine(
     keep_k: bool = True,
     resolution: float = 1.0,
     effort: str = "default",
+    fixed: Membership | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    connected: bool = False,
     weights: Weights = "auto",
     seed: int | None = 0,
     threads: int | None = None,
@@ -59,6 +66,13 @@ def refine(
     effort : {"default", "thorough"}
         "thorough" goes on with restarts and recombination. Its work is counted, not timed,
         so a seed reproduces it.
+    fixed : dict, Series, sequence, str or None
+        Known labels of some vertices. Those that share one end in the same cluster, and those
+        that differ end apart. `align` gives the clusters these labels back.
+    min_size, max_size : int or None
+        Limits on the number of vertices in each cluster.
+    connected : bool
+        Make each cluster connected, whatever the direction of its edges.
     weights : "auto", str, sequence or None
         "auto" uses the edge attribute ``weight`` where it exists.
     seed : int or None
@@ -72,6 +86,17 @@ def refine(
     -------
     Partition
         Its ``history`` is the objective at the start, and after each pass that improved it.
+
+    Raises
+    ------
+    ValueError
+        If `fixed`, `min_size`, `max_size` and `connected` cannot be met, or no way is found.
+
+    Notes
+    -----
+    A start that breaks one of those four constraints is repaired first, and the result is never
+    worse than the repaired start. Unassigned vertices are exempt: under a limit on size they stay
+    unassigned even with `keep_k=False`. A fixed vertex is never unassigned.
 
     References
     ----------
@@ -90,6 +115,8 @@ def refine(
     >>> best = refine(karate, halves, keep_k=False, effort="thorough")
     >>> best.k, round(best.modularity, 4)
     (4, 0.4198)
+    >>> refine(karate, halves, min_size=17, connected=True).sizes()
+    [17, 17]
     """
     check_choice("objective", objective, OBJECTIVES)
     check_choice("effort", effort, ("default", "thorough"))
@@ -101,6 +128,7 @@ def refine(
         )
     network = as_network(graph, weights)
     start = as_clusters(network, membership)
+    constraints = check_constraints(network, fixed, min_size, max_size, connected)
     network.require_edges()
     if keep_k and not start.k:
         raise ValueError("membership has no label for any vertex; label some, or pass keep_k=False")
@@ -113,6 +141,7 @@ def refine(
             keep_k=keep_k,
             resolution=resolution,
             effort=effort,
+            constraints=constraints,
         )
     origin = membership if isinstance(membership, Partition) else None
     return Partition(
@@ -135,40 +164,82 @@ def refine_labels(
     resolution: float = 1.0,
     effort: str = "default",
     passes: int = _PASSES,
+    constraints: Constraints = NO_CONSTRAINTS,
 ) -> tuple[Indices, list[float]]:
     """Return refined labels and the objective's history; −1 marks unassigned vertices.
 
     The arguments are those of `refine`, unchecked. At most `passes` passes are made.
     """
+    labels = _with_fixed_assigned(network, labels, constraints)
     unassigned = labels == UNASSIGNED
     # The engine sees the unassigned vertices as one more cluster, the last.
     labels, count = renumber(np.where(unassigned, labels.max() + 1, labels))
     bound = bind_objective(objective, network, resolution, count)
-    k = count - bool(unassigned.any()) if keep_k else None
-    history = [bound.score(labels)]
-    search = partial(_search, run=run, effort=effort, passes=passes)
-    for found in without_hollowing(search, Engine(bound, k, run.rng()), labels):
+    if constraints.fixed is not None:
+        bound = bound.with_pinned(constraints.pinned(network.n))
+    improve = partial(_improved, run=run, effort=effort, passes=passes)
+    if keep_k:
+        engine = Engine(bound, count - bool(unassigned.any()), run.rng(), constraints=constraints)
+        labels, history = improve(engine, labels)
+        return np.where(unassigned, UNASSIGNED, labels), history
+
+    # With k free the unassigned are clustered too, unless limits on size might not suit them.
+    clustered: slice | Offsets = slice(None)
+    if constraints.limits_size and unassigned.any() and not unassigned.all():
+        clustered = np.flatnonzero(~unassigned)
+        bound, constraints = bound.among(clustered), constraints.among(clustered)
+    if constraints.fixed is None and constraints.min_size == 1:
+        constraints = constraints._replace(connected=False)  # The split below sees to that.
+    engine = Engine(bound, None, run.rng(), constraints=constraints)
+    improved, history = improve(engine, labels[clustered])
+    # Splitting a cluster into pieces with no edge between them never lowers modularity.
+    pieces, count = _split_into_pieces(bound.level.matrix, improved, constraints)
+    if count > renumber(improved)[1] and (score := bound.score(pieces)) > history[-1]:
+        history.append(score)
+    labels[:] = UNASSIGNED
+    labels[clustered] = pieces
+    return labels, history
+
+
+def _with_fixed_assigned(network: Network, labels: Labels, constraints: Constraints) -> Labels:
+    """Put unassigned vertices that have a fixed label into the nearest cluster, for a start."""
+    if constraints.fixed is None or labels.max() == UNASSIGNED:
+        return labels
+    newcomers = constraints.pinned(network.n) & (labels == UNASSIGNED)
+    if not newcomers.any():
+        return labels
+    nearest = flood(network.symmetric, labels)[0]
+    return np.where(newcomers, np.where(nearest == UNASSIGNED, labels.max(), nearest), labels)
+
+
+def _improved(
+    engine: Engine, labels: Indices, run: Run, effort: str, passes: int
+) -> tuple[Indices, list[float]]:
+    """Repair the start. Return the best labels that the search finds from it, and the history."""
+    objective, labels = engine.objective, repaired(engine, labels)
+    history = [objective.score(labels)]
+    if not passes:
+        return labels, history
+    improvements = partial(search, run=run, effort=effort, passes=passes)
+    for found in without_hollowing(improvements, engine, labels):
         run.progress.step("refining")
-        score = bound.score(found)
+        score = objective.score(found)
         # Predicted gains carry rounding errors, so only the recomputed score can promise a rise.
-        if score / bound.unit > history[-1] / bound.unit:
+        if score / objective.unit > history[-1] / objective.unit:
             labels = found
             history.append(score)
-    if keep_k:
-        return np.where(unassigned, UNASSIGNED, labels), history
-    # Splitting a cluster into pieces with no edge between them never lowers modularity.
-    pieces, count = connected_pieces(bound.level.matrix, labels)
-    if count > renumber(labels)[1] and (score := bound.score(pieces)) > history[-1]:
-        history.append(score)
-    return pieces, history
+    return labels, history
 
 
-def _search(
-    engine: Engine, labels: Indices, run: Run, effort: str, passes: int
-) -> Iterator[Indices]:
-    """Yield the labels after each pass, and then each improvement of the thorough search."""
-    level = engine.objective.level
-    for found in engine.passes(level, labels, passes, try_singletons=engine.k is None):
-        yield found
-    if effort == "thorough":
-        yield from evolve(engine, found, run)
+def _split_into_pieces(
+    matrix: Csr, labels: Indices, constraints: Constraints
+) -> tuple[Indices, int]:
+    """Make each connected piece a cluster, as far as the constraints allow."""
+    pieces, count = connected_pieces(matrix, labels)
+    if constraints.fixed is None and constraints.min_size == 1:
+        return pieces, count
+    stays = np.bincount(pieces) < constraints.min_size
+    stays[pieces[constraints.pinned(labels.size)]] = True
+    remainders = np.bincount(labels, stays[pieces])
+    whole = (remainders > 0) & (remainders < constraints.min_size)
+    return renumber(np.where(stays[pieces] | whole[labels], count + labels, pieces))

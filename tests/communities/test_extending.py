@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 import igraph_spectral as igs
-from igraph_spectral.communities.extending import align, extend
 from tests.strategies import graphs, labelled_graphs
 
 RENAMINGS = set(itertools.permutations("abc-----", 5))
@@ -24,7 +23,7 @@ def some_labels(n, labels="abc"):
 @given(graphs(), st.data())
 def test_known_labels_stay_and_reach_exactly_their_components(graph, data):
     known = data.draw(some_labels(graph.vcount()).filter(any))
-    extended = extend(graph, known)
+    extended = igs.extend(graph, known)
     components = connected_components(igs.adjacency(graph), directed=False)[1]
     for vertex, label in enumerate(extended):
         present = {known[other] for other in np.flatnonzero(components == components[vertex])}
@@ -36,26 +35,28 @@ def test_known_labels_stay_and_reach_exactly_their_components(graph, data):
 
 def test_two_known_members_recover_the_karate_club(karate):
     instructor = [0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 16, 17, 19, 21]
-    extended = extend(karate, {0: "instructor", 33: "president"})
+    extended = igs.extend(karate, {0: "instructor", 33: "president"})
     assert len(set(np.flatnonzero(extended == "instructor")) ^ set(instructor)) <= 1
 
 
 def test_a_bottleneck_counts_for_more_than_distance():
     graph = ig.Graph.Lattice([12, 12], circular=False) * 2 + [(143, 144)]
-    extended = extend(graph, {0: "far", 144 + 39: "near"})
+    extended = igs.extend(graph, {0: "far", 144 + 39: "near"})
     assert np.mean(extended == np.repeat(["far", "near"], 144)) > 0.97
 
 
 def test_more_labels_than_diffuse_at_once():
     graph = ig.Graph.Full(5) * 150 + [(5 * c + 1, 5 * c + 7) for c in range(149)]
-    assert extend(graph, {5 * c: c for c in range(150)}).tolist() == [v // 5 for v in range(750)]
+    assert igs.extend(graph, {5 * c: c for c in range(150)}).tolist() == [
+        v // 5 for v in range(750)
+    ]
 
 
 @pytest.mark.parametrize("factor", [1e-30, 1, 1e30])
 def test_weights_decide_whatever_their_scale(factor):
     path, known = ig.Graph.Ring(5, circular=False), {0: "a", 4: "b"}
-    assert "".join(extend(path, known, weights=factor * np.array([9, 9, 1, 9]))) == "aaabb"
-    assert "".join(extend(path, known, weights=factor * np.array([9, 1, 9, 9]))) == "aabbb"
+    assert "".join(igs.extend(path, known, weights=factor * np.array([9, 9, 1, 9]))) == "aaabb"
+    assert "".join(igs.extend(path, known, weights=factor * np.array([9, 1, 9, 9]))) == "aabbb"
 
 
 def test_last_months_partition_carries_over_by_name():
@@ -64,31 +65,31 @@ def test_last_months_partition_carries_over_by_name():
     rng = np.random.default_rng(0)
     before = igs.find_communities(grown.subgraph(rng.permutation(2000)[:1800].tolist()), 5)
     grown = grown.permute_vertices(rng.permutation(2000).tolist())
-    extended = extend(grown, before)
+    extended = igs.extend(grown, before)
     assert extended.index.tolist() == grown.vs["name"]
     assert before.to_dict().items() <= extended.to_dict().items()
     assert len(set(zip(extended, grown.vs["block"], strict=True))) == 5
-    assert align(grown, "block", before).equals(extended)
+    assert igs.align(grown, "block", before).equals(extended)
 
 
 @pytest.mark.parametrize("label", [7, -1, "x", True, 2.5, (1, 2)])
 def test_the_result_holds_the_callers_labels_and_goes_back_in(label):
     graph = ig.Graph.Full(3) + 1
-    extended = extend(graph, {1: label})
+    extended = igs.extend(graph, {1: label})
     assert [(value, type(value)) for value in extended.tolist()[:3]] == [(label, type(label))] * 3
     assert igs.refine(graph, extended).unassigned.tolist() == [3]
 
 
 def test_nothing_to_extend(karate):
     with pytest.raises(ValueError, match="no label for any vertex"):
-        extend(karate, [None] * 34)
+        igs.extend(karate, [None] * 34)
 
 
 @given(labelled_graphs(), st.data())
 def test_align_keeps_the_clusters_and_as_many_labels_as_any_renaming(case, data):
     graph, labels = case
     reference = data.draw(some_labels(len(labels)))
-    aligned = align(graph, labels, reference).tolist()
+    aligned = igs.align(graph, labels, reference).tolist()
     assert len(set(zip(labels, aligned, strict=True))) == len(set(labels)) == len(set(aligned))
     best = max(
         sum(names[new] == old for new, old in zip(labels, reference, strict=True))
@@ -105,5 +106,5 @@ def test_align_keeps_the_clusters_and_as_many_labels_as_any_renaming(case, data)
     ],
 )
 def test_a_new_cluster_takes_no_label_that_the_reference_has_used(reference, expected):
-    aligned = align(ig.Graph.Formula("a - b - c - d"), [5, 5, 0, None], reference)
+    aligned = igs.align(ig.Graph.Formula("a - b - c - d"), [5, 5, 0, None], reference)
     assert [None if pd.isna(label) else label for label in aligned] == expected
