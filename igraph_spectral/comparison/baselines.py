@@ -22,7 +22,7 @@ WeightedGraph = tuple[ig.Graph, list[float] | None]
 
 
 def leiden(network: Network, resolution: float, seed: int, iterations: int) -> list[int]:
-    """Run leidenalg, whose move gains are wrong where a vertex has several loops."""
+    """Run leidenalg. Repeated loops are summed first, or its move gains would be wrong."""
     sources, targets, _ = network.edges
     repeats_a_loop = np.bincount(sources[sources == targets]).max(initial=0) > 1
     graph, weights = _summed(network, network.directed) if repeats_a_loop else _as_given(network)
@@ -51,7 +51,7 @@ def igraph_leiden(network: Network, resolution: float, iterations: int) -> list[
 
 
 def igraph_leiden_k(network: Network, resolution: float, k: int, fragments: Offsets) -> list[int]:
-    """Run igraph's Leiden at resolutions from `resolution` on, for k clusters outside fragments."""
+    """Search from `resolution` for the one at which Leiden finds k clusters outside fragments."""
     call = _igraph_leiden_call(network)
 
     def cluster(trial: float) -> tuple[int, list[int]]:
@@ -86,7 +86,7 @@ def louvain(network: Network, resolution: float) -> list[int]:
 
 
 def fastgreedy(network: Network) -> list[int]:
-    """Merge greedily, which igraph refuses with parallel edges, and stop at the best modularity."""
+    """Merge greedily up to the best modularity. igraph needs parallel edges summed for this."""
     needs_sums = network.directed or network.graph.has_multiple()
     graph, weights = _summed(network, directed=False) if needs_sums else _as_given(network)
     return graph.community_fastgreedy(weights=weights).as_clustering().membership

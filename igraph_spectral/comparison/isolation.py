@@ -38,7 +38,7 @@ def run_baseline(network: Network, seed: int, baseline: Baseline, slowness: floa
     is_short = network.edges.sources.size * slowness <= _MOST_EDGES_IN_PROCESS
     if is_short or is_worker or not receives_interrupts():
         return _run_to_the_end(network, seed, baseline)
-    # Only arrays are sent: they are quick to pickle, and a graph's attributes may be impossible to.
+    # Send arrays, which pickle quickly. The graph itself may have attributes that do not pickle.
     work = partial(_rebuild_and_run, network.n, network.edges, network.directed, seed)
     # With one job, joblib would do the work in this process.
     with map_on_workers(work, [baseline], 2, backend="loky", max_nbytes=None) as results:

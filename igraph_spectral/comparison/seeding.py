@@ -10,6 +10,8 @@ import igraph as ig
 
 
 class _Generator:
+    """The random generator of igraph, which one thread at a time may replace."""
+
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.replaced = False
@@ -30,7 +32,7 @@ class _Generator:
         self.replaced = False
 
     def after_fork(self) -> None:
-        """Undo what a thread that does not exist in the child was holding."""
+        """In a forked child, release the lock and generator that another thread may have held."""
         self.lock = threading.RLock()
         if self.replaced:
             self.restore_default()

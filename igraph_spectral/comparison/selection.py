@@ -94,7 +94,7 @@ def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:
         signature = inspect.signature(function)
     except ValueError:  # Some functions written in C have none.
         return []
-    wanted = [p.name for p in signature.parameters.values() if p.name in _OFFERED and _is_open(p)]
+    wanted = [p.name for p in signature.parameters.values() if p.name in _OFFERED and _is_passed(p)]
     try:
         signature.bind("graph", **dict.fromkeys(wanted))
     except TypeError as error:
@@ -104,8 +104,11 @@ def _wanted_arguments(name: str, function: Callable[..., Any]) -> list[str]:
     return wanted
 
 
-def _is_open(parameter: inspect.Parameter) -> bool:
-    """Tell whether to pass it. A default, as in `lambda graph, k=3`, stands unless it is a seed."""
+def _is_passed(parameter: inspect.Parameter) -> bool:
+    """Tell whether the comparison's value is passed for this parameter.
+
+    A default that the user chose, as in `lambda graph, k=3`, stands. But seeds have to vary.
+    """
     default = parameter.default
     automatic = isinstance(default, str) and default == "auto"
     return parameter.name == "seed" or default is parameter.empty or default is None or automatic
