@@ -10,9 +10,9 @@ import pandas as pd
 from ..graphs.building import build_graph, make_way, require_room_for_graph
 from ..runtime.arguments import spelled
 from ..runtime.memory import require_memory
-from .cells import as_name
-from .headings import may_hold_weights, weight_heading
 from .options import Options, warn
+from .tables.cells import as_name
+from .tables.headings import may_hold_weights, weight_heading
 
 _BYTES_PER_NAMED_VERTEX = 200
 _NUMERIC = ("integer", "floating", "mixed-integer-float", "decimal")

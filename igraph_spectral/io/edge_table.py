@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ..runtime.arguments import spelled
-from .cells import as_name
-from .columns import find_ends, find_headings, find_weights, starts_with_header
 from .contents import Contents, check_declared_size
-from .headings import name_one_kind, words
 from .options import Options, either, warn
-from .spellings import number_cells
-from .table import Table
+from .tables.cells import as_name
+from .tables.columns import find_ends, find_headings, find_weights, starts_with_header
+from .tables.headings import name_one_kind, words
+from .tables.spellings import number_cells
+from .tables.table import Table
 
 _KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\b")
 _SAYS_DIRECTED = re.compile(

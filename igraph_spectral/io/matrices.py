@@ -8,9 +8,9 @@ import scipy.sparse as sp
 
 from ..graphs.matrices import checked_rows
 from ..runtime.arguments import spelled
-from .cells import as_name, is_number
 from .contents import Contents, check_declared_size
 from .options import Options, either
+from .tables.cells import as_name, is_number
 
 
 class Matrix(NamedTuple):

@@ -6,11 +6,11 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..runtime.arguments import spelled
-from .cells import as_name, is_number
-from .headings import UNNAMED, name_one_kind, named_ends
 from .matrices import Matrix, are_respelt
 from .options import Options
-from .table import Table
+from .tables.cells import as_name, is_number
+from .tables.headings import UNNAMED, name_one_kind, named_ends
+from .tables.table import Table
 
 
 def matrix_in_frame(frame: pd.DataFrame, options: Options) -> Matrix | None:

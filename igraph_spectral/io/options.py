@@ -59,6 +59,6 @@ def either(name: str, one: object, other: object) -> str:
 def warn(message: str) -> None:
     """Warn at the user's own line, however deep the reader is."""
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__package__") == __package__:
+    while frame and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, stacklevel=level)

@@ -18,16 +18,16 @@ from ..graphs.networkx_graphs import is_networkx, networkx_arrays
 from ..runtime.arguments import check_choice, spelled
 from ..runtime.extras import import_extra
 from ..runtime.memory import TooLargeError
-from .cells import as_name
-from .columns import is_usual_header
 from .contents import Contents
 from .edge_table import read_edge_table
-from .formats import find_format, load
+from .formats.choice import find_format, load
 from .matrices import Matrix, read_matrix
 from .matrix_table import matrix_in_frame, matrix_in_table
 from .options import Column, Options
-from .table import FrameTable, Table
-from .text_table import TextTable
+from .tables.cells import as_name
+from .tables.columns import is_usual_header
+from .tables.table import FrameTable, Table
+from .tables.text_table import TextTable
 from .vertex_table import join_vertices, read_vertex_table
 
 FilePath = str | os.PathLike[str]

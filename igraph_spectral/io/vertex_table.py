@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..graphs.building import make_way
-from .cells import as_name, plain_values
 from .contents import Contents
-from .headings import words
 from .options import Options, warn
-from .text_table import TextTable
+from .tables.cells import as_name, plain_values
+from .tables.headings import words
+from .tables.text_table import TextTable
 
 _ID_HEADINGS = ("name", "id", "node", "vertex", "node id", "vertex id")
 

@@ -14,7 +14,7 @@ from ..graphs.building import make_way
 from ..runtime.extras import import_extra
 from ..runtime.files import replacing
 from ..runtime.spreadsheets import inert
-from .cells import plain_values
+from .tables.cells import plain_values
 from .xml_writing import gexf_lines, graphml_lines
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.io import spellings, text_table
+from igraph_spectral.io.tables import parsing, spellings
 
 from .edges import edges_of
 
@@ -99,7 +99,7 @@ REFUSED = [
 def both_parsers(request, monkeypatch):
     """Take each short text also down the path of the long ones."""
     if request.param == "bytes":
-        monkeypatch.setattr(text_table, "_SHORTEST_TEXT_FOR_BYTES", 0)
+        monkeypatch.setattr(parsing, "_SHORTEST_TEXT_FOR_BYTES", 0)
 
 
 @pytest.mark.parametrize("text", AS_SAVED.values(), ids=AS_SAVED)

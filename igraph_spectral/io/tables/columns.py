@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..runtime.arguments import spelled
+from ...runtime.arguments import spelled
+from ..options import Options, either
 from .cells import NOT_AVAILABLE, is_number
 from .headings import UNNAMED, find_column, likely_ends, named_ends, weight_heading
-from .options import Options, either
+from .layout import split
 from .table import Table
-from .text_table import split
 
 _ROWS_THAT_SET_A_PATTERN = 5  # Fewer rows may count upwards, or all be numbers, by chance.
 

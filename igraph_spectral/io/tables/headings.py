@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ..runtime.arguments import spelled
-from .options import Column
+from ...runtime.arguments import spelled
+from ..options import Column
 
 UNNAMED = (["0", "1"], ["0", "1", "2"], ["", "0", "1"], ["", "0", "1", "2"])
 """How pandas heads an edge table whose columns have no names, without and with its index."""

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..runtime.arguments import spelled
+from ...runtime.arguments import spelled
+from ..options import either
 from .cells import as_name, decimal_mark, is_number, numbers_if_lossless, plain_values, to_floats
-from .options import either
 from .spellings import Cells, number_cells
 
 ROWS_SAMPLED = 200

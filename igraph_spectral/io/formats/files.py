@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..runtime.arguments import spelled
-from ..runtime.memory import require_memory
+from ...runtime.arguments import spelled
+from ...runtime.memory import require_memory
 
 _OPENERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,

@@ -12,10 +12,10 @@ from xml.etree.ElementTree import iterparse
 import numpy as np
 import pandas as pd
 
-from ..graphs.building import make_way
-from ..graphs.networkx_graphs import as_columns
-from .cells import as_name
-from .contents import Contents
+from ...graphs.building import make_way
+from ...graphs.networkx_graphs import as_columns
+from ..contents import Contents
+from ..tables.cells import as_name
 from .files import blaming_the_file
 
 Record = dict[str, Any]

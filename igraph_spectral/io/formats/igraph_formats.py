@@ -17,10 +17,10 @@ from xml.etree import ElementTree
 import igraph as ig
 import numpy as np
 
-from ..graphs.capsule import endpoints
-from ..runtime.interrupts import interrupts_held
-from .cells import as_name
-from .contents import Contents, check_declared_size
+from ...graphs.capsule import endpoints
+from ...runtime.interrupts import interrupts_held
+from ..contents import Contents, check_declared_size
+from ..tables.cells import as_name
 from .files import blaming_the_file
 
 # Strings and comments come first, so that the other patterns never match inside them.

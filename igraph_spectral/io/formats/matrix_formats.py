@@ -11,12 +11,12 @@ import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
-from ..graphs.matrices import checked_rows
-from ..runtime.extras import import_extra
-from .contents import check_declared_size
+from ...graphs.matrices import checked_rows
+from ...runtime.extras import import_extra
+from ..contents import check_declared_size
+from ..matrices import Matrix
+from ..options import Options
 from .files import blaming_the_file, check_archive, check_size, read_bytes
-from .matrices import Matrix
-from .options import Options
 
 _MAT_HEADER, _MAT_COMPRESSED = 128, 15
 
