@@ -1,6 +1,8 @@
 """The one form that all data are read into, and from which the graph is built."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import igraph as ig
@@ -8,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..graphs.building import build_graph, make_way, require_room_for_graph
+from ..graphs.capsule import endpoints
 from ..runtime.arguments import spelled
 from ..runtime.memory import require_memory
 from .options import Options, warn
@@ -29,6 +32,14 @@ class Contents:
     directed: bool | np.ndarray = False
     """What the data say: for all edges, or for each one."""
     whole: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of_graph(cls, graph: ig.Graph, unnamed: Iterable[Any]) -> "Contents":
+        """Copy an igraph graph. If its vertices have no names, they get those of `unnamed`."""
+        vertices, edges = ({name: s[name] for name in s.attributes()} for s in (graph.vs, graph.es))
+        vertices.setdefault("name", list(islice(unnamed, graph.vcount())))
+        whole = {name: graph[name] for name in graph.attributes()}
+        return cls(*endpoints(graph), vertices, edges, graph.is_directed(), whole)
 
     @classmethod
     def of_two_sides(
@@ -98,14 +109,11 @@ class Contents:
         n = len(self.vertices["name"])
         require_room_for_graph(n, sources.size, "read a part of the data")
         back = np.empty(0, int)
-        if (
-            directed is None
-            and (directed := bool(np.any(self.directed)))
-            and not np.all(self.directed)
-        ):
+        if directed is None and np.any(self.directed) and not np.all(self.directed):
             back = np.flatnonzero(~np.asarray(self.directed) & (sources != targets))
             sources, targets = np.r_[sources, targets[back]], np.r_[targets, sources[back]]
-        graph = build_graph(n, sources, targets, directed=bool(directed))
+        directed = bool(np.any(self.directed)) if directed is None else directed
+        graph = build_graph(n, sources, targets, directed=directed)
         for name, values in self.edges.items():
             values = values if isinstance(values, list) else values.tolist()
             values.extend([values[edge] for edge in back])

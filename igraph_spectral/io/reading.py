@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,14 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..graphs.networkx_graphs import is_networkx, networkx_arrays
-from ..runtime.arguments import check_choice, spelled
+from ..runtime.arguments import check_choice
 from ..runtime.extras import import_extra
 from ..runtime.memory import TooLargeError
 from .contents import Contents
 from .edge_table import read_edge_table
-from .formats.choice import find_format, load
+from .formats.choice import find_format, load, load_table
 from .matrices import Matrix, read_matrix
-from .matrix_table import matrix_in_frame, matrix_in_table
+from .matrix_table import matrix_in_array, matrix_in_frame, matrix_in_table
 from .options import Column, Options
 from .tables.cells import as_name
 from .tables.columns import is_usual_header
@@ -56,7 +57,7 @@ def read_graph(
     Parameters
     ----------
     path : str or path
-        Text may be compressed with gzip, bzip2 or xz.
+        Text may be compressed with gzip, bzip2, xz or zip.
     format : str, optional
         "edgelist", "ncol", "matrix", "excel", "parquet", "sif", "gml", "graphml", "gexf", "json",
         "lgl", "pajek", "mtx", "npz", "mat" or "rdata". By default the suffix or the text decides.
@@ -130,10 +131,10 @@ def to_graph(
 
     Parameters
     ----------
-    data : DataFrame, list of tuples, NetworkX graph, ndarray or sparse matrix
+    data : DataFrame, list of tuples, NetworkX or igraph graph, ndarray or sparse matrix
         A pandas, polars or Arrow table lists edges, unless it is a labelled matrix.
     format : {"matrix"}, optional
-        Says that a table is a matrix.
+        Says that a table or a narrow array is a matrix.
     directed, bipartite, vertices, weights, source, target, decimal
         As in `read_graph`.
 
@@ -152,15 +153,13 @@ def to_graph(
     """
     format = format and check_choice("format", format, ("matrix",))
     options = Options(directed, bipartite, weights, source, target, format, decimal=decimal)
+    is_array = isinstance(data, np.ndarray) and data.dtype.kind not in "OSU"
     if is_networkx(data):
         data = Contents(*networkx_arrays(data), directed=data.is_directed())
-    elif sp.issparse(data) or (isinstance(data, np.ndarray) and source is None):
-        if bipartite is None and _may_list_edges(data):
-            raise ValueError(
-                f"the array could be a matrix or a list of edges; pass {spelled('bipartite', True)}"
-                f", or name the ends with {spelled('source')} and {spelled('target')}"
-            )
-        data = Matrix(data, first=0)
+    elif isinstance(data, ig.Graph):
+        data = Contents.of_graph(data, count())
+    elif sp.issparse(data) or (is_array and source is None):
+        data = matrix_in_array(data, options)
     else:
         data = _as_frame("data", data)
     graph = _with_vertices(_contents(data, options), vertices, options).to_graph(options.directed)
@@ -170,32 +169,22 @@ def to_graph(
 
 
 def _contents(data: Any, options: Options) -> Contents:
-    if options.format == "ncol":  # The format fixes the columns, and an edge may omit its weight.
+    """Take whatever a format yields through the step for tables or the step for matrices."""
+    if options.format == "ncol":  # The format fixes the layout.
         options = replace(options, header=bool(options.header), separator=options.separator or " ")
         options = replace(options, source=0, target=1) if options.source is None else options
-    if isinstance(data, str):
-        table: Table = TextTable(data, options, partial(is_usual_header, options))
-    else:
+    if not isinstance(data, str):
         options.refuse(("header", "separator"), "not text in rows")
-        if isinstance(data, Matrix):
-            return read_matrix(data, options)
-        if isinstance(data, Contents):
-            options.refuse(("source", "bipartite"), "a graph")
-            return data.choose_weights(options)
-        if matrix := matrix_in_frame(data, options):
-            return read_matrix(matrix, options)
-        table = FrameTable(data, options.decimal)
-    if matrix := matrix_in_table(table, options):
-        return read_matrix(matrix, options)
-    return read_edge_table(table, options, 1 if options.format == "ncol" else np.nan)
-
-
-def _may_list_edges(array: Any) -> bool:
-    """Tell whether a narrow array starts with two columns that could number vertices."""
-    if sp.issparse(array) or array.shape[1:] not in ((2,), (3,)) or array.dtype.kind not in "iuf":
-        return False
-    ends = array[:, :2]
-    return len(array) >= 3 * (array.shape[1] - 1) and ends.max() > 1 and not (ends % 1).any()
+    if isinstance(data, Contents):
+        options.refuse(("source", "bipartite"), "a graph")
+        return data.choose_weights(options)
+    if isinstance(data, pd.DataFrame):
+        data = matrix_in_frame(data, options) or FrameTable(data, options.decimal)
+    elif isinstance(data, str):
+        data = TextTable(data, options, partial(is_usual_header, options))
+    if isinstance(data, Table):
+        data = matrix_in_table(data, options) or data
+    return (read_matrix if isinstance(data, Matrix) else read_edge_table)(data, options)
 
 
 def _as_frame(argument: str, data: Any) -> pd.DataFrame:
@@ -207,21 +196,21 @@ def _as_frame(argument: str, data: Any) -> pd.DataFrame:
             f"{argument} must be a table, got {type(data).__name__}; to_graph also takes a "
             "NetworkX graph or a matrix, and read_graph a file"
         )
+    if isinstance(data, pd.Series) and data.index.nlevels > 1:  # As after `stack`.
+        return data.reset_index()
     return pd.DataFrame(data)
 
 
 def _with_vertices(contents: Contents, vertices: Any, options: Options) -> Contents:
+    if vertices is None:
+        return contents
     if isinstance(vertices, str | os.PathLike):
         file = _local_file("vertices", vertices)
         with _naming(file):
-            format = find_format(file, None)
-            format = format if format in ("excel", "parquet") else "matrix"  # That is, plain text.
-            vertices = load(file, Options(format=format, encoding=options.encoding))
+            vertices = load_table(file, Options(encoding=options.encoding))
             if isinstance(vertices, str):
                 vertices = read_vertex_table(vertices, contents, options.decimal)
-    return (
-        contents if vertices is None else join_vertices(contents, _as_frame("vertices", vertices))
-    )
+    return join_vertices(contents, _as_frame("vertices", vertices))
 
 
 def _local_file(argument: str, path: object) -> Path:

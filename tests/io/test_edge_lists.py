@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -124,6 +125,21 @@ def test_compressed_files(read, name, pack):
         read(packed[:-12], name)
 
 
+def test_a_zip_archive_of_one_file(tmp_path):
+    for name in ("a.csv", "__MACOSX/a.csv", "b.csv"):
+        with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+            archive.writestr(name, CLEAN)
+        if name != "b.csv":
+            assert edges_of(igs.read_graph(tmp_path / "a.zip", directed=True)) == EDGES
+    with pytest.raises(ValueError, match="holds 2 files"):
+        igs.read_graph(tmp_path / "a.zip")
+
+
+def test_an_adjacency_list_does_not_pass_for_weighted_edges(read):
+    with pytest.raises(ValueError, match="adjlist files are not read"):
+        read("1 2 3\n2 3 4\n", "a.adjlist")
+
+
 @pytest.mark.parametrize(
     "late",
     ["007", "+7", "-0", "7.5", "1e3", "NA", "True", "9" * 25, "é" * 12, "x" * 99, "C#", "1_0"],
@@ -178,6 +194,8 @@ def test_an_id_spelt_in_two_ways_is_pointed_out(read):
         ("from,to,weight\na,b,\n", [("a", "b")]),
         ("source,target\n", []),
         ("from,to\ntotal,a\nb,total\n", [("total", "a"), ("b", "total")]),
+        ("from,to,w\na,b,2\nb,sum,1\n", [("a", "b", 2), ("b", "sum", 1)]),
+        (",u,v,weight\ne1,1,2,5\ne2,2,3,6\n", [("1", "2", 5), ("2", "3", 6)]),
         ("caller_id,callee_id\n1,1\n", [("1", "1")]),
         ("from,to,w,,\na,b,1,,\nb,c,2,,9\n", [("a", "b", 1.0), ("b", "c", 2.0)]),
         ("#node1\tnode2\tnode1_id\tnode2_id\tcombined_score\na\tb\tx\ty\t.4\n", [("a", "b", 0.4)]),

@@ -170,6 +170,7 @@ def test_a_matrix_in_csv(read, size, labels, saving):
     [
         ('"a" "b"\n"a" 0 1\n"b" 2 0\n', [[0, 1], [2, 0]]),
         (",a,b\na,,1\nb,,\n", [[0, 1], [0, 0]]),
+        (",from,to\nfrom,0,1\nto,2,0\n", [[0, 1], [2, 0]]),
         (",x,y\na,1,2\n", [[0, 1, 2], [1, 0, 0], [2, 0, 0]]),
         (
             "0 1 0 0\n1 0 0 0\n0 0 0 2\n0 0 3 0\n",
@@ -189,6 +190,7 @@ def test_other_layouts_of_a_matrix(read, text, matrix):
         (",0,1,2\n0,0,1,1\n1,1,0,1\n2,1,1,0\n", 3),
         ("who,film1,film2,film3\nann,1,0,1\nbob,0,1,1\n", 5),
         ("1 2 3 4\n" * 4, 4),
+        (",1,2,3\n10,1,0,1\n20,0,1,1\n", 5),
     ],
 )
 def test_a_table_that_may_be_a_matrix_needs_the_format(read, text, vertices):

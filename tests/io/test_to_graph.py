@@ -1,3 +1,4 @@
+import igraph as ig
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -24,6 +25,9 @@ TABLES = {
     "grouped": FRAME.groupby(["From", "To"], sort=False)["Weight"].sum(),
     "unnamed": pd.DataFrame(EDGES),
     "tuples": EDGES,
+    "array of objects": FRAME.to_numpy(),
+    "cells that are arrays": FRAME.assign(route=[np.arange(2)] * 4),
+    "igraph": ig.Graph.TupleList(EDGES, directed=True, weights=True),
     "polars": pl.DataFrame(EDGES, list(FRAME), orient="row"),
     "arrow": pa.table(FRAME),
 }
@@ -41,6 +45,11 @@ def test_numeric_ids_stay_numbers(kind):
     graph = igs.to_graph(frame, source=1, target=2, weights="when", directed=True)
     assert edges_of(graph) == [(2**60 + 1, 2**60, 5), (3, 2**60 + 1, 6)]
     pd.testing.assert_frame_equal(frame, before)
+
+
+def test_numbers_that_head_the_columns_go_before_positions():
+    graph = igs.to_graph(pd.DataFrame({5: ["a"], 0: ["b"]}), source=5, target=0, directed=True)
+    assert edges_of(graph) == [("a", "b")]
 
 
 def test_a_number_and_its_text_are_pointed_out():
@@ -68,6 +77,8 @@ def test_labelled_matrices():
     karate = nx.karate_club_graph()
     graph = igs.to_graph(nx.to_pandas_adjacency(karate))
     assert np.array_equal(igs.adjacency(graph).toarray(), nx.to_numpy_array(karate))
+    headed = igs.to_graph(pd.DataFrame([[0, 1], [2, 0]], columns=["a", "b"]), format="matrix")
+    assert edges_of(headed) == [("a", "b", 1), ("b", "a", 2)]
     seen = pd.DataFrame({"user": [1, 2, 2], "film": [7, 7, 8], "stars": [5, 3, 4]})
     graph = igs.to_graph(seen.pivot(index="user", columns="film", values="stars"))
     assert edges_of(graph) == [(1, 7, 5), (2, 7, 3), (2, 8, 4)]
@@ -76,7 +87,7 @@ def test_labelled_matrices():
 
 def test_an_array_of_pairs_is_not_taken_for_a_matrix():
     pairs = np.array([[0, 1], [1, 2], [2, 0]])
-    with pytest.raises(ValueError, match=r"bipartite=True, .* source= and target="):
+    with pytest.raises(ValueError, match=r"format='matrix', .* source= and target="):
         igs.to_graph(pairs)
     assert igs.to_graph(pairs, source=0, target=1, directed=True).get_edgelist() == [
         (0, 1),

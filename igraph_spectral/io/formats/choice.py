@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from ...runtime.arguments import check_choice, spelled
 from ..options import Options
 from .files import read_text
@@ -40,6 +42,21 @@ _FORMAT_OF = {name: name for name in (*_TEXT_READERS, *_BINARY_READERS)} | {
     **{"adj": "matrix", "adjacency": "matrix", "graphmlz": "graphml", "net": "pajek"},
     **{"mm": "mtx", "rda": "rdata", "rds": "rdata"},
 }
+# These would pass for edge lists, or for text in another encoding.
+_NOT_READ = {
+    "adjlist",
+    "cys",
+    "dl",
+    "dot",
+    "gdf",
+    "gephi",
+    "gv",
+    "h5ad",
+    "pickle",
+    "pkl",
+    "tar",
+    "tgz",
+}
 _SIGNATURES = {
     "mtx": r"(?i)\A\s*%+MatrixMarket",
     "gexf": r"(?s)\A\s*(?=<).*<gexf\b",
@@ -60,10 +77,12 @@ def find_format(file: Path, given: str | None) -> str | None:
 def load(file: Path, options: Options) -> Any:
     """Read a file in the format of `options`, or else in that of its first lines."""
     format = options.format
-    if format == "matrix" and _FORMAT_OF.get(_suffix(file)) in ("excel", "parquet"):
-        format = _FORMAT_OF[_suffix(file)]
-    if options.part is not None and format not in _BINARY_READERS.keys() - {"parquet"}:
+    if format == "matrix":
+        return load_table(file, options)
+    if options.part is not None and format not in ("excel", "npz", "mat", "rdata"):
         raise ValueError(f"{spelled('part')} is for workbooks and files of several matrices")
+    if format is None and (suffix := _suffix(file)) in _NOT_READ:
+        raise ValueError(f".{suffix} files are not read; export the graph as GraphML or as CSV")
     if format in _BINARY_READERS:
         return _BINARY_READERS[format](file, options)
     text = read_text(file, options.encoding)
@@ -71,5 +90,12 @@ def load(file: Path, options: Options) -> Any:
     return _TEXT_READERS[format or next(signed, "edgelist")](text)
 
 
+def load_table(file: Path, options: Options) -> str | pd.DataFrame:
+    """Read a file that is known to be a table: as text, unless its suffix says otherwise."""
+    if (format := find_format(file, None)) in ("excel", "parquet"):
+        return _BINARY_READERS[format](file, options)
+    return read_text(file, options.encoding)
+
+
 def _suffix(file: Path) -> str:
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", file.name.lower())).suffix.lstrip(".")
+    return Path(re.sub(r"\.(gz|bz2|xz|zip)$", "", file.name.lower())).suffix.lstrip(".")

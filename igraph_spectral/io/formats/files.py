@@ -9,23 +9,18 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ...runtime.arguments import spelled
 from ...runtime.memory import require_memory
 
-_OPENERS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 _PIECE = 2**24
 _MEMORY_PER_BYTE = 8  # The content, its copies and what a parser makes of it.
 
 
 def read_bytes(file: Path) -> bytes:
     """Return the content, unpacked piece by piece: a small file can hold more than fits."""
-    with file.open("rb") as raw, blaming_the_file("compressed as it claims"):
+    with file.open("rb") as raw, blaming_the_file("one compressed file"):
         start, pieces, size = raw.peek(8), [], max(file.stat().st_size, _PIECE)
         packed = (opener(raw) for mark, opener in _OPENERS.items() if re.match(mark, start))
         stream = next(packed, raw)
@@ -78,3 +73,19 @@ def blaming_the_file(expected: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise ValueError(f"the file is damaged, or not {expected}: {error}") from None
+
+
+def _only_member(packed: IO[bytes]) -> IO[bytes]:
+    archive = zipfile.ZipFile(packed)
+    names = [name for name in archive.namelist() if not re.search("/$|^__MACOSX/", name)]
+    if len(names) != 1:
+        raise ValueError(f"it holds {len(names)} files, such as {names[:3]}; unpack one")
+    return archive.open(names[0])
+
+
+_OPENERS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"PK\x03\x04": _only_member,
+}

@@ -8,7 +8,9 @@ import html
 import re
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +19,6 @@ from xml.etree import ElementTree
 import igraph as ig
 import numpy as np
 
-from ...graphs.capsule import endpoints
 from ...runtime.interrupts import interrupts_held
 from ..contents import Contents, check_declared_size
 from ..tables.cells import as_name
@@ -157,7 +158,4 @@ def _parse(reader: Callable[[str], ig.Graph], text: str) -> Contents:
                 graph = reader(str(path))
         except (ig.InternalError, NotImplementedError, OverflowError) as error:
             raise ValueError(re.sub(r"^Error at \S+ | -- .*$", "", str(error).strip())) from None
-    vertices, edges = ({name: s[name] for name in s.attributes()} for s in (graph.vs, graph.es))
-    vertices.setdefault("name", [""] * graph.vcount())
-    whole = {name: graph[name] for name in graph.attributes()}
-    return Contents(*endpoints(graph), vertices, edges, whole=whole)
+    return replace(Contents.of_graph(graph, repeat("")), directed=False)

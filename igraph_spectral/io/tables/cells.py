@@ -26,14 +26,14 @@ def is_number(cell: str) -> bool:
 
 def as_name(value: Any) -> str:
     """Spell an id that was stored as a number the way it was typed: 7, not 7.0."""
-    if value is None or value != value:
+    if value is None or (isinstance(value, float) and value != value):
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def plain_values(column: pd.Series | pd.Index) -> list[Any]:
     """Return a column as Python's own values, with `None` for what is missing."""
-    return column.to_numpy(object, na_value=None).tolist()
+    return pd.Series(column, dtype=object).to_numpy(na_value=None).tolist()
 
 
 def decimal_mark(cells: Sequence[str], separator: str) -> str | None:

@@ -59,10 +59,13 @@ def find_ends(table: Table, headings: list[str], options: Options) -> tuple[int,
         return source, target
     if any(headings):
         holds_text = [not table.holds_numbers(column) for column in range(len(headings))]
-        if ends := named_ends(headings) or likely_ends(headings, holds_text):
-            return ends
-    elif len(headings) == 2 or (len(headings) == 3 and _ends_in_weights(table.rows)):
-        return 0, 1
+        ends = named_ends(headings) or likely_ends(headings, holds_text)
+    else:
+        is_plain = len(headings) == 2 or (len(headings) == 3 and _ends_in_weights(table.rows))
+        ends = (0, 1) if is_plain else None
+    # Numbers may head the columns of a matrix.
+    if ends and (headings in UNNAMED or not all(is_number(headings[end]) for end in ends)):
+        return ends
     shown = headings if any(headings) else max(table.rows, key=len)
     raise ValueError(
         f"cannot tell which columns of {str(shown)[:200]} are an edge's ends; pass "

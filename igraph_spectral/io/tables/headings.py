@@ -80,9 +80,11 @@ def find_column(argument: str, column: Column, headings: Sequence[str]) -> int:
     """Return the position of a column that the user gave by heading or by position."""
     if isinstance(column, bool) or not isinstance(column, str | int):
         raise TypeError(f"{argument} must be a column's heading or position, got {column!r}")
-    for known in (list(headings), [heading.lower() for heading in headings]):
-        if isinstance(column, str) and (found := {column, column.lower()}.intersection(known)):
-            return known.index(column if column in found else column.lower())
+    # A number is a position, unless all the headings are numbers, as a data frame's may be.
+    if isinstance(column, str) or all(map(str.isdecimal, headings)):
+        for fold in (str, str.lower):
+            if fold(str(column)) in (known := list(map(fold, headings))):
+                return known.index(fold(str(column)))
     if str(column).isdecimal() and int(column) < len(headings):
         return int(column)
     choices = f"one of {list(headings)} or " if any(headings) else ""

@@ -53,6 +53,10 @@ class Table(ABC):
         cells = self.sample(column)
         return bool(cells) and all(map(is_number, cells))
 
+    def is_empty(self, column: int) -> bool:
+        """Tell whether a loaded column has no value at all."""
+        return not (self.sample(column) or number_cells(self.columns[column])[1])
+
     def values(self, column: int, *, as_typed: bool = False) -> list[Any]:
         """Return a column with `None` for gaps. Text becomes numbers where nothing is lost."""
         cells = self.columns[column]
