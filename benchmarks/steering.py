@@ -159,7 +159,7 @@ TABLES = {
     "labels": (labels_rows, LABELLED),
     "sizes": (sizes_rows, CAPPED),
     "regions": (regions_rows, ["europe_grid"]),
-    "time": (time_rows, ["planted_100k", "com_dblp"]),
+    "time": (time_rows, ["planted_100k", "facebook_pages"]),
 }
 
 

@@ -1,5 +1,8 @@
 """Greedy multilevel refinement, in the manner of Leiden: one engine, and the objectives it serves.
 
+To follow a call, read `refine`, then `search` (which passes), `engine` (one pass) and `moves` (one
+vertex). `constraints` says what callers may demand, and `repair` makes a start meet it.
+
 The words that these modules share:
 
 cluster

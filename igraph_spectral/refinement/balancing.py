@@ -15,7 +15,7 @@ from ..linalg.quotient import Index
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import inline
 from .engine import Engine
-from .level import Level, renumber, sum_by_label
+from .level import Level, rank_in_run, renumber, sum_by_label
 from .sums import Visit, gain, steps, update
 
 # The first fine, in mean strengths. A lower one lets the clusters stray further from the limits,
@@ -30,6 +30,9 @@ _ROUNDS_PER_PASS = 5
 # cluster on its way, so more solve tighter cases, and delay the error in impossible ones. The key
 # is whether clusters must be connected; if not, vertices can still be counted out afterwards.
 _STALLED_ROUNDS = {True: 60, False: 20}
+# Up to this share of the vertices are moved one by one to meet the limits on size. That saves a
+# pass, but moving many of them so would leave ragged clusters.
+_SLIGHT_MISFIT = 0.02
 # The first fine for merging, and its growth per round. Slower growth orders the merges better.
 _FIRST_MERGING_FINE = 1e-3
 _MERGING_GROWTH = 4.0
@@ -63,6 +66,22 @@ class FinedSums(NamedTuple):
 @inline
 def _misfit(sums: FinedSums, size: float) -> float:
     return max(size - sums.max_size, sums.min_size - size, 0.0) if size > 0 else 0.0
+
+
+def within_limits(engine: Engine, labels: Indices) -> Indices:
+    """Meet the limits on size with k kept. That can fail only if clusters must be connected."""
+    limits = engine.constraints
+
+    def misfits(labels: Indices) -> Floats:
+        return limits.misfits(np.bincount(labels)[: engine.k])
+
+    if misfits(labels).any():
+        labels = balanced(
+            engine, labels, groups_first=misfits(labels).sum() > _SLIGHT_MISFIT * labels.size
+        )
+    if misfits(labels).any() and not limits.connected:
+        labels = _counted_out(engine, labels)
+    return labels
 
 
 def balanced(engine: Engine, labels: Indices, *, groups_first: bool = True) -> Indices:
@@ -99,6 +118,8 @@ def merged_if_small(engine: Engine, labels: Indices) -> Indices:
 
     k is free. Whole clusters move, as the vertices of an aggregate graph.
     """
+    # Otherwise a large cluster could gather small neighbours to the smallest size, and move on.
+    engine = replace(engine, constraints=engine.constraints._replace(connected=True))
     level, merged = engine.objective.level, labels
     unit, groups = level.strength.mean(), np.arange(level.n, dtype=np.int32)
     fine = _FIRST_MERGING_FINE
@@ -110,11 +131,35 @@ def merged_if_small(engine: Engine, labels: Indices) -> Indices:
         if not (level.size[rows[rows != level.matrix.indices]] < engine.constraints.min_size).any():
             break
         fines = np.full(count, fine * unit)
-        merged = _fined_engine(engine, fines, engine.constraints.max_size).optimize(
-            level, merged, 2
-        )
+        fined = _fined_engine(engine, fines, engine.constraints.max_size)
+        merged = fined.optimize(level, merged, 2)
         fine *= _MERGING_GROWTH
     return merged[groups]
+
+
+def _counted_out(engine: Engine, labels: Indices) -> Indices:
+    """Meet the limits by moving the loosest vertices to any cluster, neighbouring or not."""
+    level, limits, k = engine.objective.level, engine.constraints, engine.k
+    pinned, sizes = limits.pinned(level.n), np.bincount(labels)[:k]
+    least = np.maximum(np.bincount(labels[pinned], minlength=sizes.size), limits.min_size)
+    most = int(min(limits.max_size, level.n))
+    wanted = sizes.clip(least, most)
+    surplus = sizes.sum() - wanted.sum()
+    slack = most - wanted if surplus > 0 else wanted - least
+    order = np.argsort(-slack, kind="stable")
+    taken = np.diff(np.cumsum(slack[order]).clip(max=abs(surplus)), prepend=0)
+    wanted[order] += np.sign(surplus) * taken
+
+    rows = level.matrix.rows()
+    inside = (labels[rows] == labels[level.matrix.indices]) & (rows != level.matrix.indices)
+    hold = np.where(
+        pinned, math.inf, sum_by_label(rows[inside], level.matrix.data[inside], level.n)
+    )
+    vertices = np.lexsort((hold, labels))[: sizes.sum()]
+    leaving = vertices[rank_in_run(labels[vertices]) < (sizes - wanted)[labels[vertices]]]
+    labels = labels.copy()
+    labels[leaving] = np.repeat(np.arange(sizes.size), (wanted - sizes).clip(min=0))
+    return labels
 
 
 def _fined_engine(engine: Engine, fines: Floats, max_size: float) -> Engine:

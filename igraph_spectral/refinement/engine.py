@@ -148,7 +148,8 @@ class Engine:
             if self.min_sizes is None
             else np.maximum(min_sizes, self.min_sizes),
             max_size=float(max_size),
-            connected=connected,
+            # With k free a piece that is cut off becomes a cluster, but a small one could not.
+            connected=connected or (self.k is None and min_size > 1),
             try_all=self.k is not None
             and not connected
             and self._may_try_all(level, labels, self.k),

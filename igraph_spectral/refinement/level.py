@@ -114,3 +114,8 @@ def labels_of_groups(labels: Indices, groups: Indices, count: int) -> Indices:
     shared = np.empty(count, np.int32)
     shared[groups] = labels
     return shared
+
+
+def rank_in_run(keys: np.ndarray) -> Offsets:
+    """Number the equal keys of a sorted array from 0."""
+    return np.arange(keys.size) - np.searchsorted(keys, keys)

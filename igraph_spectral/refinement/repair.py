@@ -14,20 +14,17 @@ from ..graphs.labels import UNASSIGNED
 from ..linalg.csr import Csr
 from ..linalg.selection import submatrix
 from ..linalg.voting import flood
-from ..runtime.arrays import Floats, Indices, Offsets
-from .balancing import balanced, merged_if_small
+from ..runtime.arrays import Indices, Offsets
+from .balancing import merged_if_small, within_limits
 from .constraints import Constraints, Regions, feasible_regions, is_assigned
 from .engine import Engine
 from .fixing import with_fixed_in_spare_clusters, with_fixed_joined, with_fixed_labels
 from .groups import connected_pieces, split_around_seeds
-from .level import labels_of_groups, renumber, sum_by_label
+from .level import labels_of_groups, rank_in_run, renumber
 
 # Only connected clusters can need a second attempt. More attempts solve tighter cases, and delay
 # the error in impossible ones.
 _ATTEMPTS = 8
-# Up to this share of the vertices are moved one by one to meet the limits on size. That saves a
-# pass, but moving many of them so would leave ragged clusters.
-_SLIGHT_MISFIT = 0.02
 
 
 class UnmetConstraintsError(ValueError):
@@ -40,15 +37,11 @@ def repaired(engine: Engine, labels: Indices, wanted: int | None = None) -> Indi
     With k kept, label k marks the unassigned vertices, which stay so. With k free, a repair makes
     as nearly `wanted` clusters as it can, if that is given.
     """
-    matrix, k, (fixed, _, _, connected) = (
-        engine.objective.level.matrix,
-        engine.k,
-        engine.constraints,
-    )
+    matrix, k, fixed = engine.objective.level.matrix, engine.k, engine.constraints.fixed
     if engine.constraints.are_met(matrix, labels, k):
         return labels
     found = _rebuilt(engine, labels, wanted)
-    if k is None or fixed is None or connected:
+    if k is None or fixed is None or engine.constraints.connected:
         return found
     # Where two labels claim one cluster, it may hold two communities, and `found` has split it.
     # But it may also be that a fixed vertex merely sits in the wrong cluster.
@@ -76,7 +69,7 @@ def _rebuilt(engine: Engine, labels: Indices, wanted: int | None) -> Indices:
         counts = _clusters_per_part(parts, constraints, regions, count)
         labels = np.full(level.n, counts.sum(), np.int32)
         labels[assigned] = _regrouped(matrix, parts, counts, constraints, engine.rng)
-        labels = _within_limits(replace(engine, k=int(counts.sum()), min_sizes=None), labels)
+        labels = within_limits(replace(engine, k=int(counts.sum()), min_sizes=None), labels)
         if engine.constraints.are_met(level.matrix, labels, k):
             return labels
     sizes = np.bincount(labels[assigned])
@@ -131,7 +124,7 @@ def _clusters_per_part(
     pinned = np.bincount(parts[constraints.pinned(parts.size)], minlength=sizes.size)
     possible = np.minimum(sizes - pinned + (pinned > 0), k or parts.size)
     part = np.repeat(np.arange(sizes.size), possible)
-    earlier = _rank_in_run(part)
+    earlier = rank_in_run(part)
     claims = sizes[part] - earlier * min(constraints.max_size, parts.size)
     is_needed = (claims > 0) & (sizes[part] >= constraints.min_size)
     # If clusters are left over, they go where they would be largest.
@@ -141,7 +134,7 @@ def _clusters_per_part(
     region = labels_of_groups(regions.of_vertex, parts, sizes.size)[part]
     order = np.lexsort((-claims, region))
     part, claims, region, is_needed = part[order], claims[order], region[order], is_needed[order]
-    rank = _rank_in_run(region)
+    rank = rank_in_run(region)
     claims[rank < regions.fewest[region]] = math.inf
     allowed = np.flatnonzero(rank < regions.most[region])
     if k is None:
@@ -162,7 +155,7 @@ def _regrouped(
         shuffled = rng.permutation(np.flatnonzero(splits & ~pinned))
         shuffled = shuffled[np.argsort(parts[shuffled], kind="stable")]
         # The fixed vertices of a part are the seeds of its first cluster.
-        number = _rank_in_run(parts[shuffled]) + np.isin(parts[shuffled], parts[pinned])
+        number = rank_in_run(parts[shuffled]) + np.isin(parts[shuffled], parts[pinned])
         chosen = number < counts[parts[shuffled]]
         seeds = np.where(splits & pinned, labels, UNASSIGNED)
         seeds[shuffled[chosen]] = labels[shuffled[chosen]] + number[chosen]
@@ -171,48 +164,3 @@ def _regrouped(
     unreached = labels == UNASSIGNED
     labels[unreached] = np.bincount(labels[~unreached]).argmin()
     return labels
-
-
-def _within_limits(engine: Engine, labels: Indices) -> Indices:
-    limits = engine.constraints
-
-    def misfits(labels: Indices) -> Floats:
-        return limits.misfits(np.bincount(labels)[: engine.k])
-
-    if misfits(labels).any():
-        labels = balanced(
-            engine, labels, groups_first=misfits(labels).sum() > _SLIGHT_MISFIT * labels.size
-        )
-    if misfits(labels).any() and not limits.connected:
-        labels = _counted_out(engine, labels)
-    return labels
-
-
-def _counted_out(engine: Engine, labels: Indices) -> Indices:
-    """Meet the limits by moving the loosest vertices to any cluster, neighbouring or not."""
-    level, limits, k = engine.objective.level, engine.constraints, engine.k
-    pinned, sizes = limits.pinned(level.n), np.bincount(labels)[:k]
-    least = np.maximum(np.bincount(labels[pinned], minlength=sizes.size), limits.min_size)
-    most = int(min(limits.max_size, level.n))
-    wanted = sizes.clip(least, most)
-    surplus = sizes.sum() - wanted.sum()
-    slack = most - wanted if surplus > 0 else wanted - least
-    order = np.argsort(-slack, kind="stable")
-    taken = np.diff(np.cumsum(slack[order]).clip(max=abs(surplus)), prepend=0)
-    wanted[order] += np.sign(surplus) * taken
-
-    rows = level.matrix.rows()
-    inside = (labels[rows] == labels[level.matrix.indices]) & (rows != level.matrix.indices)
-    hold = np.where(
-        pinned, math.inf, sum_by_label(rows[inside], level.matrix.data[inside], level.n)
-    )
-    vertices = np.lexsort((hold, labels))[: sizes.sum()]
-    leaving = vertices[_rank_in_run(labels[vertices]) < (sizes - wanted)[labels[vertices]]]
-    labels = labels.copy()
-    labels[leaving] = np.repeat(np.arange(sizes.size), (wanted - sizes).clip(min=0))
-    return labels
-
-
-def _rank_in_run(keys: np.ndarray) -> Offsets:
-    """Number the equal keys of a sorted array from 0."""
-    return np.arange(keys.size) - np.searchsorted(keys, keys)

@@ -49,7 +49,7 @@ def _passes_with_any_k(engine: Engine, labels: Indices, limit: int) -> Iterator[
     quality, afresh = engine.objective.quality, min_size == 1 and not connected
     if min_size > 1:
         with suppress(UnmetConstraintsError):
-            found = _repaired_after_free_passes(engine, labels, limit)
+            found = _repaired_after_free_passes(engine, labels, max(limit - 1, 1))
             if quality(found) > quality(labels):
                 labels, limit = found, 1
     elif _PACKING_RESOLUTION * level.n > max_size and _share_alone(level, labels) > _MANY_ALONE:
@@ -112,9 +112,8 @@ def _passes_under_fines(engine: Engine, labels: Indices, limit: int) -> Iterator
         if number == 0 and gained > _POOR_START_GAIN:
             free = replace(engine, constraints=limits._replace(min_size=1, max_size=math.inf))
             with suppress(UnmetConstraintsError):
-                found = max(
-                    found, repaired(engine, free.optimize(level, found, limit)), key=quality
-                )
+                other = repaired(engine, free.optimize(level, found, limit))
+                found = max(found, other, key=quality)
         labels, reached = found, quality(found)
         yield labels
     # Coming back within the limits had a cost, which passes under hard limits partly win back.

@@ -182,6 +182,12 @@ def test_unassigned_vertices_stay_outside_unless_they_are_fixed(karate, keep_k):
     assert (refined.unassigned.tolist(), refined.labels[36]) == ([34, 35], refined.labels[0])
 
 
+def test_with_any_k_small_clusters_join_a_neighbour_and_stay_attached():
+    graph = simple_graph("cora_full")
+    refined = igs.refine(graph, range(graph.vcount()), keep_k=False, resolution=8, min_size=60)
+    assert meets(graph, refined.membership, min_size=60, connected=True)
+
+
 def test_new_vertices_join_fixed_clusters_or_form_their_own():
     graph = ig.Graph.Full(6) * 3 + [(0, 6), (7, 12)]
     old = {vertex: vertex // 6 for vertex in range(11)}
