@@ -4,16 +4,19 @@ Run as ``python -m benchmarks.reading [--rows N] [CASE ...]``.
 """
 
 import argparse
+import multiprocessing
+import resource
+import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import igraph as ig
 import numpy as np
 import pandas as pd
+import psutil
 
 import igraph_spectral as igs
-
-from .timing import timed
 
 CASES = ("integers", "weights", "long-weights", "zip-codes", "text", "times")
 
@@ -48,10 +51,25 @@ def read_by_hand(path):
     return graph
 
 
-def seconds(read, path, rows):
-    elapsed, edges = timed(lambda: read(path).ecount(), enough=15)
-    assert edges == rows
-    return elapsed
+def measured(read, path, rows):
+    """Return the seconds and the peak memory in GB of one reading, in a process of its own."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
+        return child.submit(_measured_here, read, path, rows).result()
+
+
+def _measured_here(read, path, rows):
+    before, start = psutil.Process().memory_info().rss, time.perf_counter()
+    graph = read(path)
+    elapsed = time.perf_counter() - start
+    assert graph.ecount() == rows
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if psutil.MACOS else 1024)
+    return elapsed, (peak - before) / 1e9
+
+
+def print_row(case, path, rows):
+    ours, theirs = (measured(read, path, rows) for read in (igs.read_graph, read_by_hand))
+    cells = "".join(f"{seconds:9.1f}s{memory:6.2f} GB" for seconds, memory in (ours, theirs))
+    print(f"{case:14}{cells}{ours[0] / theirs[0]:8.2f}", flush=True)
 
 
 def main():
@@ -61,15 +79,15 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"unknown cases: {sorted(unknown)}")
-    readers = (igs.read_graph, read_by_hand)
     print(f"{options.rows:,} rows")
-    print(f"{'case':14}{'read_graph':>12}{'by hand':>12}{'ratio':>8}")
+    print(f"{'case':14}{'read_graph':>19}{'by hand':>19}{'ratio':>8}")
     with TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")
+        write_edge_list(path, "integers", 200_000)
+        igs.read_graph(path)  # Loads the kernels, which a process does once.
         for case in options.cases or CASES:
             write_edge_list(path, case, options.rows)
-            ours, theirs = (seconds(read, path, options.rows) for read in readers)
-            print(f"{case:14}{ours:11.2f}s{theirs:11.2f}s{ours / theirs:8.2f}", flush=True)
+            print_row(case, path, options.rows)
 
 
 if __name__ == "__main__":

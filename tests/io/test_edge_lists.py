@@ -356,6 +356,14 @@ def test_no_column_is_lost_or_merged(read):
     }
 
 
+@pytest.mark.parametrize(
+    ("last", "values"),
+    [("0", [7, 0]), ("", [7, None]), ("07", ["7", "07"]), ("9" * 16, ["7", "9" * 16])],
+)
+def test_digits_become_integers_unless_they_are_codes(read, last, values):
+    assert repr(read(f"from,to,time\na,b,7\nb,c,{last}\n").es["time"]) == repr(values)
+
+
 def test_ncol_fixes_its_columns(read):
     rows = [(f"{row}", f"{row + 10}", 1e9) for row in range(6)]
     text = "".join(f"{source} {target} 1000000000\n" for source, target, _ in rows)

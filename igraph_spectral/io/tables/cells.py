@@ -59,6 +59,14 @@ def to_floats(cells: Sequence[str], decimal: str) -> np.ndarray:
     )
 
 
+def are_plain_counts(cells: np.ndarray) -> bool:
+    """Tell whether a column of bytes holds only digits, and no code that `_CODE` would match."""
+    if cells.dtype.kind != "S" or not np.strings.isdigit(cells).all():
+        return False
+    lengths, starts = np.strings.str_len(cells), cells.view(np.uint8)[:: cells.itemsize]
+    return not ((lengths >= 16) | ((starts == ord("0")) & (lengths > 1))).any()
+
+
 def numbers_if_lossless(spellings: list[str], decimal: str | None, separator: str) -> np.ndarray:
     """Return distinct cells as numbers, unless that would merge 1.1 and 1.10 or strip 007."""
     values = np.array(spellings, dtype=object)
