@@ -173,6 +173,8 @@ def main(argv=None):
     if unknown := set(arguments.tables) - set(TABLES):
         parser.error(f"no table {', '.join(sorted(unknown))}; choose from {', '.join(TABLES)}")
     print_machine()
+    warm_up = igs.planted_partition(500, 4)
+    igs.refine(warm_up, range(500), keep_k=False, max_size=10)  # Loads the kernels.
     for title in arguments.tables or TABLES:
         make_rows, names = TABLES[title]
         names = filter(datasets.is_available, arguments.graphs or names)
