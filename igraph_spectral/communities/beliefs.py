@@ -1,74 +1,152 @@
-"""Label each vertex by its most probable cluster, rather than by the most probable partition.
+"""What each vertex believes of its cluster, by belief propagation (Decelle et al. 2011).
 
 On noisy graphs many partitions are nearly as likely as the best, and their average is nearer the
-truth. Belief propagation computes that average (Decelle et al. 2011): each vertex tells each
-neighbour what it would believe without that neighbour.
+truth. Each vertex tells each neighbour what it would believe without that neighbour. The model
+corrects for degree, and has one rate inside each cluster and one between them. Rates and sizes are
+fitted again after each round: those of hard labels make the clusters look sharper than they are.
 
-A full message has k numbers. Here it names only the few clusters that the sender's edges favour,
-and leaves the rest of its mass to the *background*, which is spread over all clusters by volume.
-So neither time nor memory grows with k.
+A message names only a few clusters, and what is left of it counts as spread over all others. That
+loses a little evidence but invents none, and neither time nor memory grows with k.
 """
+
+from collections.abc import Callable
+from functools import partial
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..graphs.labels import Clusters
 from ..linalg.csr import Csr, row_spans
-from ..linalg.quotient import new_tally
-from ..quality.block_model import BlockModel, Fit
-from ..runtime.arrays import Floats, Indices
+from ..quality.block_model import BlockModel
+from ..runtime.arrays import Floats, Indices, Mask
+from ..runtime.compilation import uncounted_kernel
+from ..runtime.memory import require_memory
 from ..runtime.run import Run
-from .messages import LARGEST_FACTOR, MOST_CLUSTERS, Rates, Scratch, State, certain, update_vertices
+from .edge_counts import count_edges
+from .messages import LISTED, MOST_EVIDENCE, Beliefs, Mail, Model, new_scratch, update_vertices
 
-_NAMED = 4  # Clusters in a message. More cost time and memory in proportion, and gain little.
-_MOST_SWEEPS = 4  # Later ones gain little, while the rates drift with the labels that they fit.
-_MIN_CHANGED = 2e-3  # A sweep that relabels a smaller share of the vertices is the last.
-_ENTRIES_PER_CALL = 2**22  # Python sees Ctrl-C between calls.
+
+class Schedule(NamedTuple):
+    """How long to go on."""
+
+    most_rounds: int
+    steady: float  # The change in the mean belief that makes a round the last.
+
+
+# Only graphs near the limit of detection need over ten rounds to calibrate their probabilities.
+CALIBRATING = Schedule(30, 2e-3)
+# Later rounds change few labels, and the search makes several calls.
+_LABELLING = Schedule(5, 8e-3)
+
+# Lower bounds for an anchor would also fix vertices that chance has made sure.
+_HUB, _BEYOND_DOUBT = 3, 0.999  # In mean degrees, and as a probability.
+_SWEEPS = 3  # Of moves, so that a vertex can follow a neighbour that moved after its turn.
+_MOST_BITS = 24  # Of a probability: all that single precision holds.
 
 
 def most_probable_labels(model: BlockModel, start: Clusters, run: Run) -> Indices:
-    """Return the label of highest belief for each vertex. Clusters may end empty."""
-    matrix, k = model.matrix, start.size
-    if not 1 < k <= MOST_CLUSTERS:
-        return start.labels
-    degrees, width = model.degrees, min(_NAMED, k)
-    state = _first_state(matrix, start, degrees, width)
-    scratch = Scratch(
-        new_tally(k), np.zeros(k), np.empty(width + 1, np.int32), *np.empty((2, width + 1))
-    )
-    for sweep in range(_MOST_SWEEPS):
-        fit = model.fit(start._replace(labels=state.labels))
-        rates = _fit_rates(fit, 1 / model.unit, float(matrix.data[0]))
-        state.cursor[:] = matrix.indptr[:-1]
-        changed = sum(
-            update_vertices(matrix, degrees, rates, state, scratch, span.start, span.stop)
-            for span in row_spans(matrix.indptr, _ENTRIES_PER_CALL)
-        )
+    """Return each vertex's likeliest label among its own and its neighbours'.
+
+    Clusters may end empty.
+    """
+    labels = start.labels.copy()
+    if start.size > 1:
+        beliefs = propagate_beliefs(model.matrix, start.labels, start.size, _LABELLING, run)
+        _choose_labels(model.matrix, beliefs, labels)
+    return labels
+
+
+def propagate_beliefs(
+    matrix: Csr, labels: Indices, k: int, schedule: Schedule, run: Run
+) -> Beliefs:
+    """Start from `labels`, all below k, on a symmetric matrix with sorted rows and no loops."""
+    n, entries = matrix.n, matrix.indices.size
+    what = f"belief propagation on {entries // 2:,} edges"
+    require_memory(4 * entries * (LISTED + 1) + 12 * n * LISTED, what, "take a core of the graph")
+    beliefs = Beliefs(np.empty((n, LISTED), np.int32), np.empty((n, LISTED)))
+    mirrors = np.empty(entries, np.uint32 if entries < 2**32 else np.uint64)
+    preparations: list[Callable[[], Any]] = [
+        partial(count_edges, matrix, labels),
+        partial(_find_mirrors, matrix, matrix.indptr[:-1].astype(mirrors.dtype), mirrors),
+    ]
+    graph, anchored = run.map(call, preparations)[0], np.zeros(n, bool)
+    spans = row_spans(matrix.indptr, max(2**15, 8 * k))  # Each task has arrays of length k.
+
+    def update(model: Model, mail: Mail, span: slice) -> Floats:
+        sums, rows, scratch = np.zeros((k + 1, 4)), (span.start, span.stop), new_scratch(k)
+        update_vertices(graph, labels, anchored, model, *rows, mail, scratch, beliefs, sums)
+        return sums
+
+    words, bits = np.empty((entries, LISTED), np.uint32), min(32 - k.bit_length(), _MOST_BITS)
+    sums, confidence, heard = graph.sums(labels, k + 1), 1.0, labels
+    for step in range(schedule.most_rounds):
+        # A vertex overwrites what it has read with its replies, so messages need only one array.
+        # They wait in the receiver's row and in the sender's, by turns.
+        mail = Mail(words, bits, mirrors if step % 2 else mirrors[:0], heard, np.empty_like(labels))
+        sums, heard = run.sum(partial(update, _fit(sums), mail), spans), mail.told
         run.progress.step("averaging")
-        if sweep and changed <= _MIN_CHANGED * matrix.n:
+        own = beliefs.probabilities[:, 0]
+        if step == 0:
+            anchored[:] = _anchors(own, labels, k, graph.degree)
+        before, confidence = confidence, own.mean()
+        if abs(confidence - before) < schedule.steady:
             break
-    return state.labels
+    return beliefs
 
 
-def _first_state(matrix: Csr, start: Clusters, degrees: Floats, width: int) -> State:
-    """Let every vertex be certain of its label."""
-    beliefs = np.zeros((matrix.n, width), np.uint32)
-    beliefs[:, 0] = certain(start.labels)
-    volumes = np.bincount(start.labels, degrees, start.size + 1).astype(np.float64)
-    messages = beliefs.take(matrix.indices, axis=0)
-    return State(messages, beliefs, volumes, start.labels.copy(), np.empty(matrix.n, np.int64))
+def _anchors(own: Floats, labels: Indices, k: int, degree: Floats) -> Mask:
+    """Mark each cluster's surest member, and the hubs that their neighbours leave in no doubt.
+
+    They keep their labels. Otherwise the clusters of a small graph would blur into one another,
+    since nothing says which is which, and those of real graphs would drift into other ones.
+    """
+    surest = np.full(k, 0.5)
+    np.maximum.at(surest, labels, own)
+    return (own == surest[labels]) | ((own > _BEYOND_DOUBT) & (degree > _HUB * degree.mean()))
 
 
-def _fit_rates(fit: Fit, per_weight: float, usual_weight: float) -> Rates:
-    between = fit.rate_between
-    # One more edge, at the rate of all clusters together, steadies the rate of a tiny one.
-    inside = np.maximum((fit.observed + 1) / (fit.expected + 1 / fit.rate_inside), between)
-    log_ratio = per_weight * np.log(inside / between)
-    bonus = np.expm1(np.minimum(usual_weight * log_ratio, np.log(LARGEST_FACTOR)))
-    surplus = (inside - between) / (2 * fit.total * fit.pairs)
-    n = fit.sizes.sum()
-    mean_field = 2 * fit.total * (fit.sizes / n) @ (surplus * fit.shares)
-    mean_bonus = (fit.sizes / n) @ (bonus * fit.shares)
-    log_prior = np.log(np.maximum(fit.sizes / n, 1e-300))
-    return Rates(
-        log_ratio, bonus, surplus, log_prior, fit.shares, usual_weight, mean_field, mean_bonus
-    )
+def _fit(sums: Floats) -> Model:
+    """Fit the model to each cluster's expected sums, as in `Counted.sums`.
+
+    The last row holds what the vertices believe of clusters that they did not weigh one by one.
+    One more vertex and one more edge, seen and expected, keep every term finite.
+    """
+    sums, unlisted = sums[:-1], sums[-1]
+    largest = np.argsort(-sums[:, 0], kind="stable")[:LISTED].astype(np.int32)
+    share = sums[:, 0] + 1
+    share[largest] = 0
+    sizes, degrees, inside, volumes = (sums + np.outer(share / max(share.sum(), 1), unlisted)).T
+    total = max(volumes.sum(), 1.0)
+    expected = degrees * volumes / total
+    between = (max(total - inside.sum(), 0) + 1) / (total - expected.sum() + 1)
+    rates = (inside + 1) / (expected + (expected.sum() + 1) / (inside.sum() + 1))
+    prior = (sizes + 1) / (sizes + 1).sum()
+    log_ratio, field = np.log(rates / between), (rates - between) * volumes / total
+    log_ratio = np.append(log_ratio, prior @ log_ratio).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
+    field = np.append(field, np.average(field, weights=share) if share.any() else 0.0)
+    single = log_ratio.astype(np.float32)
+    return Model(single, np.exp(single), field, np.log(prior), prior, largest)
+
+
+@uncounted_kernel
+def _find_mirrors(matrix: Csr, cursor: np.ndarray, mirrors: np.ndarray) -> None:
+    """Find where entry (j, i) lies for each entry (i, j)."""
+    for entry in range(mirrors.size):
+        column = np.uint32(matrix.indices[entry])
+        mirrors[entry] = cursor[column]
+        cursor[column] += 1
+
+
+@uncounted_kernel
+def _choose_labels(matrix: Csr, beliefs: Beliefs, labels: Indices) -> None:
+    """Move each vertex to the likeliest rival that beats its start and holds a neighbour."""
+    for _ in range(_SWEEPS):
+        for vertex in range(labels.size):
+            for rank in range(LISTED - 1, 0, -1):
+                if beliefs.probabilities[vertex, rank] > beliefs.probabilities[vertex, 0]:
+                    rival = beliefs.clusters[vertex, rank]
+                    for entry in range(matrix.indptr[vertex], matrix.indptr[vertex + 1]):
+                        if labels[matrix.indices[entry]] == rival:
+                            labels[vertex] = rival
+                            break

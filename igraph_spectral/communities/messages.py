@@ -1,267 +1,312 @@
-"""The kernel of belief propagation: how a vertex reads its neighbours' messages, and answers.
+"""The kernels of `beliefs`: what a vertex hears from its neighbours, believes and replies."""
 
-A message, like a belief, is a few 32-bit words, each a cluster and its mass. The mass that they
-leave over is the background. See `beliefs` for the method.
-"""
-
-from math import exp, log, log1p
 from typing import NamedTuple
 
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import Tally, tally_row
-from ..runtime.arrays import Floats, Indices, Offsets
+from ..linalg.quotient import Index
+from ..linalg.simd import prefetch
+from ..runtime.arrays import Floats, Indices, Mask, Reals
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
+from .edge_counts import Counted
 
-_MASS_BITS = 10  # Finer masses would leave fewer bits for the cluster.
-_FULL_MASS = 2**_MASS_BITS - 1
-MOST_CLUSTERS = 2 ** (32 - _MASS_BITS)
-LARGEST_FACTOR = 1e30  # Of one edge, and of a product before it is folded into a logarithm.
-# A cluster this far behind the best, in log-odds, is dismissed, and a vertex with no closer rival
-# is not updated. A wider margin is more exact, but spends time on vertices that cannot change.
-_DECISIVE = 8.0
+LISTED = 4  # Clusters in a message. Fewer lose accuracy on noisy graphs; more cost memory.
+UNSURE = -1
+MOST_EVIDENCE = np.float32(20)  # Of one edge, in nats. More could not be taken out of a sum again.
+_NEGLIGIBLE = 1e-3  # A change in a neighbour's odds that is not worth telling it.
+_FAINTEST = -25.0  # Log-odds that lag by more count as no chance, which spares an exponential.
+_EDGES_AHEAD = 12  # How far to prefetch: enough to hide a cache miss.
+_Entry = int | np.uint64
 
 
-class Rates(NamedTuple):
-    """The block model in the form that the kernel reads. Arrays have one entry per cluster."""
+class Beliefs(NamedTuple):
+    """For each vertex, its given cluster and then its likeliest others.
 
-    log_ratio: Floats  # Of the rate inside to the rate between, per unit of weight.
-    bonus: Floats  # exp(usual_weight · log_ratio) − 1, which spares unweighted graphs the exp.
-    surplus: Floats  # The rate inside less the rate between, over the graph's volume.
+    Both arrays have `LISTED` columns. A spare place repeats the given cluster, with probability 0.
+    """
+
+    clusters: Indices
+    probabilities: Floats
+
+
+class Model(NamedTuple):
+    """The terms of a vertex's log-odds. The first three end with those of an unlisted cluster."""
+
+    log_ratio: Reals  # Of the inside rate to the rate between clusters.
+    ratio: Reals
+    field: Floats  # What each edge of a vertex costs it, for the links that a member would have.
     log_prior: Floats
-    share: Floats  # Of the volume.
-    usual_weight: float
-    mean_field: float  # Of surplus · volume, for the background.
-    mean_bonus: float  # Of bonus · share, likewise.
+    prior: Floats
+    largest: Indices  # These are weighed for every vertex, so that a small k is exact.
 
 
-class State(NamedTuple):
-    """What a sweep changes."""
+class Mail(NamedTuple):
+    """The messages of one round.
 
-    messages: np.ndarray  # In the entries of row v, what each neighbour tells v.
-    beliefs: np.ndarray
-    volumes: Floats  # The believed volume of each cluster, and last that of the background.
-    labels: Indices
-    cursor: Offsets  # In each row, the entry of the next neighbour to be visited.
+    Attributes
+    ----------
+    words : ndarray of shape (entries, LISTED)
+        Each word holds a cluster and, in its low `bits`, a probability. Zeros end a message.
+    slots : ndarray
+        Where in `words` the message to each entry's row lies; empty if it lies at that entry.
+    heard, told : ndarray
+        In the last round and in this one, the cluster of each vertex that is certain, or `UNSURE`.
+        A certain vertex writes no words, which on clear graphs saves most of the time.
+    """
+
+    words: np.ndarray
+    bits: int
+    slots: np.ndarray
+    heard: Indices
+    told: Indices
 
 
 class Scratch(NamedTuple):
-    """Room for the update of one vertex."""
+    """One vertex's candidate clusters, and sums by cluster that are zero for all others."""
 
-    products: Tally  # For each cluster that a message names, the product of the edges' factors.
-    odds: Floats  # Per cluster: the overflow of that product, then its log-odds, then its odds.
-    named: Indices  # The clusters that the vertex will name, by falling `excess`.
-    excess: Floats  # Their odds beyond the background's part in them.
-    cavity: Floats  # The same without one neighbour.
+    is_candidate: Mask
+    clusters: Indices
+    odds: Floats
+    inside: Floats  # The edges that would lie inside the cluster, if the vertex were in it.
+    cavity: Floats  # The listed beliefs, without one neighbour's message.
 
 
-def certain(labels: Indices) -> np.ndarray:
-    """Return the words that put all mass on these labels."""
-    return labels.astype(np.uint32) << _MASS_BITS | _FULL_MASS
+def new_scratch(k: int) -> Scratch:
+    """Return the work space of one task."""
+    listed = np.empty(k + 1, np.int32)
+    return Scratch(np.zeros(k, bool), listed, np.zeros(k), np.zeros(k), np.empty(LISTED))
 
 
 @uncounted_kernel
 def update_vertices(
-    matrix: Csr,
-    degrees: Floats,
-    rates: Rates,
-    state: State,
-    scratch: Scratch,
-    start: int,
+    graph: Counted,
+    labels: Indices,
+    anchored: Mask,
+    model: Model,
+    first: int,
     stop: int,
-) -> int:
-    """Update a range of vertices in order, and count those that change their label.
-
-    Rows must be sorted: then a row's neighbours are visited in the order of its entries.
-    """
-    changed = 0
-    for vertex in range(start, stop):
-        degree, before = degrees[vertex], state.labels[vertex]
-        if not _is_decided(matrix, vertex, degree, rates, state, scratch.products):
-            _count_volume(state, vertex, -degree)
-            listed, unsure, rest = _gather(matrix, vertex, rates, state, scratch)
-            total, count = _believe(vertex, degree, listed, unsure, rest, rates, state, scratch)
-            _count_volume(state, vertex, degree)
-            _answer(matrix, vertex, total, count, rates, state, scratch)
-            for index in range(listed):
-                cluster = np.uint32(scratch.products.labels[index])
-                scratch.products.sums[cluster] = scratch.odds[cluster] = 0.0
-            changed += state.labels[vertex] != before
-        for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
-            state.cursor[np.uint32(matrix.indices[entry])] += 1
-    return changed
-
-
-@uncounted_inline
-def _is_decided(
-    matrix: Csr, vertex: int, degree: float, rates: Rates, state: State, links: Tally
-) -> bool:
-    """Tell whether the neighbours' labels alone put the vertex's own beyond doubt."""
-    listed, _ = tally_row(matrix, vertex, state.labels, links, 0)
-    own, rival = -np.inf, -degree * rates.mean_field
-    for index in range(listed):
-        cluster = np.uint32(links.labels[index])
-        pull = links.sums[cluster] * rates.log_ratio[cluster]
-        value = pull + _log_odds_without_edges(cluster, degree, rates, state)
-        links.sums[cluster] = 0.0
-        if cluster == state.labels[vertex]:
-            own = value
-        else:
-            rival = max(rival, value)
-    return not listed or own > rival + _DECISIVE
-
-
-@uncounted_inline
-def _log_odds_without_edges(cluster: np.uint32, degree: float, rates: Rates, state: State) -> float:
-    """Return the prior, less the cost of all the edges that the cluster would lead to expect."""
-    volume = state.volumes[cluster] + state.volumes[-1] * rates.share[cluster]
-    return rates.log_prior[cluster] - degree * rates.surplus[cluster] * volume
-
-
-@uncounted_inline
-def _gather(
-    matrix: Csr, vertex: int, rates: Rates, state: State, scratch: Scratch
-) -> tuple[int, float, float]:
-    """Multiply the factors of all messages.
-
-    Returns how many clusters they name, and their backgrounds as so many edges of such a mass.
-    """
-    products, listed, rests, squares = scratch.products, 0, 0.0, 0.0
-    for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
-        rest, weight = _background(state.messages, entry), matrix.data[entry]
-        rests += weight * rest
-        squares += weight * rest * rest
-        for slot in range(state.messages.shape[1]):
-            word = state.messages[entry, slot]
-            if not word & _FULL_MASS:
-                break
-            cluster = _cluster(word)
-            before = products.sums[cluster]
-            products.labels[np.uint64(listed)] = cluster
-            listed += before == 0
-            product = max(before, 1.0) * _factor(word, rest, weight, rates)
-            if product > LARGEST_FACTOR:
-                scratch.odds[cluster] += log(product)
-                product = 1.0
-            products.sums[cluster] = product
-    if squares == 0:
-        return listed, 0.0, 0.0
-    return listed, rests / squares * (rests / rates.usual_weight), squares / rests
-
-
-@uncounted_inline
-def _believe(
-    vertex: int,
-    degree: float,
-    listed: int,
-    unsure: float,
-    rest: float,
-    rates: Rates,
-    state: State,
+    mail: Mail,
     scratch: Scratch,
-) -> tuple[float, int]:
-    """Set the label and belief. Return the sum of all odds, and how many clusters are named."""
-    products, odds, highest = scratch.products, scratch.odds, -np.inf
-    for index in range(listed):
-        cluster = np.uint32(products.labels[index])
-        product, overflow = products.sums[cluster], odds[cluster]
-        value = overflow + log(product) + _log_odds_without_edges(cluster, degree, rates, state)
-        if unsure:
-            value += unsure * log1p(rates.bonus[cluster] * rates.share[cluster] * rest)
-        # From here on, the share of the odds that is owed to the edges.
-        products.sums[cluster], odds[cluster] = 1.0 if overflow else 1 - 1 / product, value
-        if value > highest:
-            highest, state.labels[vertex] = value, cluster
-    background = unsure * log1p(rates.mean_bonus * rest) - degree * rates.mean_field
-    highest = max(highest, background)
-    total, count, width = exp(background - highest), 0, state.beliefs.shape[1]
-    for index in range(listed):
-        cluster = np.uint32(products.labels[index])
-        is_rival = odds[cluster] > highest - _DECISIVE
-        odds[cluster] = exp(odds[cluster] - highest) if is_rival else 0.0
-        if is_rival:
-            excess, slot = odds[cluster] * products.sums[cluster], count
-            while slot and scratch.excess[slot - 1] < excess:
-                scratch.excess[slot] = scratch.excess[slot - 1]
-                scratch.named[slot] = scratch.named[slot - 1]
-                slot -= 1
-            scratch.excess[slot], scratch.named[slot] = excess, cluster
-            total, count = total + excess, min(count + 1, width)
-    _write(state.beliefs, vertex, scratch.named, scratch.excess, count, total)
-    return total, count
-
-
-@uncounted_inline
-def _answer(
-    matrix: Csr, vertex: int, total: float, count: int, rates: Rates, state: State, scratch: Scratch
+    beliefs: Beliefs,
+    sums: Floats,
 ) -> None:
-    """Tell each neighbour the belief without what that neighbour's own message added to it."""
-    for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
-        rest, remaining = _background(state.messages, entry), total
-        for slot in range(count):
-            scratch.cavity[slot] = scratch.excess[slot]
-        for slot in range(state.messages.shape[1]):
-            word = state.messages[entry, slot]
-            if not word & _FULL_MASS:
-                break
-            odds = scratch.odds[_cluster(word)]
-            if odds > 0:
-                owed = odds * (1 - 1 / _factor(word, rest, matrix.data[entry], rates))
-                remaining -= owed
-                for own in range(count):
-                    is_own = scratch.named[own] == _cluster(word)
-                    scratch.cavity[own] -= owed * is_own
-        reverse = state.cursor[np.uint32(matrix.indices[entry])]
-        divisor = max(remaining, 1e-12 * total)  # Below that, the subtraction left only noise.
-        _write(state.messages, reverse, scratch.named, scratch.cavity, count, divisor)
+    """Update a run of vertices, and add their beliefs to `sums`, as in `Counted.sums`.
+
+    An anchored vertex keeps its beliefs, and tells its neighbours that it is certain.
+    """
+    for vertex in range(np.uint32(first), np.uint32(stop)):
+        candidates = _enlist(scratch, np.uint32(labels[vertex]), 0)
+        for place in range(model.largest.size):
+            candidates = _enlist(scratch, np.uint32(model.largest[place]), candidates)
+        candidates, inside_any, strongest = _listen(graph, vertex, model, mail, scratch, candidates)
+        degree, rest, is_certain = graph.degree[vertex], 0.0, anchored[vertex]
+        if is_certain:
+            for place in range(candidates):
+                scratch.odds[scratch.clusters[place]] = place == 0
+        else:
+            rest = _normalize(model, degree, scratch, candidates)
+            _shortlist(scratch, candidates, beliefs, vertex)
+            # It would still be certain without its strongest message.
+            is_certain = (1 - beliefs.probabilities[vertex, 0]) * np.exp(strongest) < _NEGLIGIBLE
+        mail.told[vertex] = labels[vertex] if is_certain else UNSURE
+        if not is_certain:
+            _reply(graph, vertex, model, mail, scratch, beliefs)
+        for place in range(candidates):
+            cluster = np.uint32(scratch.clusters[place])
+            probability = scratch.odds[cluster]
+            if probability > 0:
+                sums[cluster, 0] += probability
+                sums[cluster, 1] += probability * degree
+                sums[cluster, 2] += probability * (scratch.inside[cluster] + inside_any)
+                sums[cluster, 3] += probability * graph.popularity[vertex]
+            scratch.odds[cluster] = scratch.inside[cluster] = scratch.is_candidate[cluster] = 0
+        sums[-1, 0] += rest
+        sums[-1, 1] += rest * degree
+        sums[-1, 2] += rest * inside_any
+        sums[-1, 3] += rest * graph.popularity[vertex]
 
 
 @uncounted_inline
-def _factor(word: np.uint32, rest: float, weight: float, rates: Rates) -> float:
-    """Return by how much an edge raises the odds of the word's cluster, beyond the background."""
-    cluster = _cluster(word)
-    bonus = rates.bonus[cluster]
-    if weight != rates.usual_weight:
-        bonus = min(exp(weight * rates.log_ratio[cluster]), LARGEST_FACTOR) - 1
-    return 1 + bonus * _mass(word) / (1 + bonus * rates.share[cluster] * rest)
+def _listen(
+    graph: Counted, vertex: Index, model: Model, mail: Mail, scratch: Scratch, candidates: int
+) -> tuple[int, np.float32, np.float32]:
+    """Add up each listed cluster's log-odds and inside edges, over those of an unlisted one.
+
+    Returns the number of candidates, the inside edges of an unlisted cluster, and the most
+    evidence that one edge gives for one cluster.
+    """
+    matrix, k, per_weight = graph.matrix, model.prior.size, 1 / graph.unit[vertex]
+    inside_any = strongest = np.float32(0)
+    for entry in _entries(matrix, vertex):
+        count = np.float32(matrix.data[entry] * per_weight)
+        heard = mail.heard[np.uint32(matrix.indices[entry])]
+        if heard != UNSURE:
+            cluster = np.uint32(heard)
+            evidence = _evidence(model, cluster, count)
+            candidates = _enlist(scratch, cluster, candidates)
+            strongest = max(strongest, abs(evidence))
+            scratch.odds[cluster] += evidence
+            scratch.inside[cluster] += count
+            continue
+        slot = _slot(mail, entry)
+        listed, each = _unlisted(mail, slot, k)
+        ratio = _ratio(model, k, count)
+        usual = _likelihood(each, ratio)
+        usual_inside = count * each * ratio / usual
+        inside_any += usual_inside
+        for item in range(listed):
+            cluster, probability = _read(mail, slot, item)
+            ratio = _ratio(model, cluster, count)
+            likelihood = _likelihood(probability, ratio)
+            evidence = np.log(likelihood / usual)
+            candidates = _enlist(scratch, cluster, candidates)
+            strongest = max(strongest, abs(evidence))
+            scratch.odds[cluster] += evidence
+            scratch.inside[cluster] += count * probability * ratio / likelihood - usual_inside
+    return candidates, inside_any, strongest
 
 
 @uncounted_inline
-def _count_volume(state: State, vertex: int, degree: float) -> None:
-    for slot in range(state.beliefs.shape[1]):
-        word = state.beliefs[vertex, slot]
-        state.volumes[_cluster(word)] += degree * _mass(word)
-    state.volumes[-1] += degree * _background(state.beliefs, vertex)
+def _normalize(model: Model, degree: float, scratch: Scratch, candidates: int) -> float:
+    """Turn the candidates' log-odds into probabilities, and return that of all other clusters."""
+    k, odds, prior_left, highest = model.prior.size, scratch.odds, 1.0, -np.inf
+    for place in range(candidates):
+        cluster = np.uint32(scratch.clusters[place])
+        odds[cluster] += model.log_prior[cluster] - degree * model.field[cluster]
+        prior_left -= model.prior[cluster]
+        highest = max(highest, odds[cluster])
+    field = -degree * model.field[k] if candidates < k else -np.inf
+    highest = max(highest, field)
+    total = rest = prior_left * np.exp(np.float32(field - highest))
+    for place in range(candidates):
+        cluster = np.uint32(scratch.clusters[place])
+        lag = odds[cluster] - highest
+        odds[cluster] = np.exp(np.float32(lag)) if lag > _FAINTEST else 0.0
+        total += odds[cluster]
+    scale = 1 / total
+    for place in range(candidates):
+        odds[np.uint32(scratch.clusters[place])] *= scale
+    return rest * scale
 
 
 @uncounted_inline
-def _write(
-    words: np.ndarray, row: int, clusters: Indices, odds: Floats, count: int, total: float
+def _shortlist(scratch: Scratch, candidates: int, beliefs: Beliefs, vertex: Index) -> None:
+    """Record the first candidate, which is the given cluster, and the likeliest of the others."""
+    clusters, probabilities = beliefs
+    own = scratch.clusters[0]
+    for rank in range(LISTED):
+        clusters[vertex, rank], probabilities[vertex, rank] = own, 0.0
+    probabilities[vertex, 0] = scratch.odds[own]
+    if scratch.odds[own] > 1 - _NEGLIGIBLE**2:
+        return
+    for place in range(1, candidates):
+        cluster = np.uint32(scratch.clusters[place])
+        probability, rank = scratch.odds[cluster], LISTED - 1
+        if probability <= probabilities[vertex, rank]:
+            continue
+        while rank > 1 and probability > probabilities[vertex, rank - 1]:
+            clusters[vertex, rank] = clusters[vertex, rank - 1]
+            probabilities[vertex, rank] = probabilities[vertex, rank - 1]
+            rank -= 1
+        clusters[vertex, rank], probabilities[vertex, rank] = cluster, probability
+
+
+@uncounted_inline
+def _reply(
+    graph: Counted, vertex: Index, model: Model, mail: Mail, scratch: Scratch, beliefs: Beliefs
 ) -> None:
-    """Store the masses odds / total, with those that round to nothing left out."""
-    used, scale = 0, _FULL_MASS / total
-    for slot in range(count):
-        mass = int(min(max(odds[slot] * scale + 0.5, 0.0), _FULL_MASS))
-        words[row, used] = clusters[slot] << _MASS_BITS | mass
-        used += mass > 0
-    for slot in range(used, words.shape[1]):
-        words[row, slot] = 0
+    """Overwrite each neighbour's message with the belief that the vertex would hold without it."""
+    matrix, k, cavity = graph.matrix, model.prior.size, scratch.cavity
+    per_weight, full = 1 / graph.unit[vertex], (1 << mail.bits) - 1
+    for entry in _entries(matrix, vertex):
+        slot, count = _slot(mail, entry), np.float32(matrix.data[entry] * per_weight)
+        heard, total = mail.heard[np.uint32(matrix.indices[entry])], 1.0
+        for rank in range(LISTED):
+            cavity[rank] = beliefs.probabilities[vertex, rank]
+        if heard != UNSURE:
+            cluster = np.uint32(heard)
+            total += _discount(scratch, beliefs, vertex, cluster, 1 / _ratio(model, cluster, count))
+        else:
+            listed, each = _unlisted(mail, slot, k)
+            usual = _likelihood(each, _ratio(model, k, count))
+            for item in range(listed):
+                cluster, probability = _read(mail, slot, item)
+                likelihood = _likelihood(probability, _ratio(model, cluster, count))
+                total += _discount(scratch, beliefs, vertex, cluster, usual / likelihood)
+        listed, scale = 0, 1 / total
+        for rank in range(LISTED):
+            cluster, share = np.uint32(beliefs.clusters[vertex, rank]), cavity[rank] * scale
+            is_kept = share * (1 + model.ratio[cluster]) > _NEGLIGIBLE
+            mass = min(int(share * full + 0.5), full) * is_kept
+            mail.words[slot, rank] = 0
+            mail.words[slot, np.uint32(listed)] = (cluster << mail.bits | mass) * (mass > 0)
+            listed += mass > 0
 
 
 @uncounted_inline
-def _background(words: np.ndarray, row: int) -> float:
-    named = 0
-    for slot in range(words.shape[1]):
-        named += words[row, slot] & _FULL_MASS
-    return max(_FULL_MASS - named, 0) * (1 / _FULL_MASS)
+def _discount(
+    scratch: Scratch, beliefs: Beliefs, vertex: Index, cluster: Index, factor: float | np.float32
+) -> float:
+    """Scale one cluster's odds in the cavity, and return the change in the sum of all odds."""
+    for rank in range(LISTED):
+        scratch.cavity[rank] *= factor if beliefs.clusters[vertex, rank] == cluster else 1.0
+    return scratch.odds[cluster] * (np.float64(factor) - 1)
 
 
 @uncounted_inline
-def _cluster(word: np.uint32) -> np.uint32:
-    return np.uint32(word >> _MASS_BITS)
+def _enlist(scratch: Scratch, cluster: Index, candidates: int) -> int:
+    """Make the cluster a candidate, if it is none yet, and return how many there are."""
+    # Always written and only sometimes kept: a branch here would be unpredictable.
+    scratch.clusters[np.uint32(candidates)] = cluster
+    is_new = not scratch.is_candidate[cluster]
+    scratch.is_candidate[cluster] = True
+    return candidates + is_new
 
 
 @uncounted_inline
-def _mass(word: np.uint32) -> float:
-    return (word & _FULL_MASS) * (1 / _FULL_MASS)
+def _entries(matrix: Csr, vertex: Index) -> range:
+    return range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1]))
+
+
+@uncounted_inline
+def _slot(mail: Mail, entry: _Entry) -> np.uint64:
+    if not mail.slots.size:
+        return np.uint64(entry)
+    ahead = np.minimum(np.int64(entry) + _EDGES_AHEAD, mail.slots.size - 1)
+    prefetch(mail.words, np.int64(mail.slots[ahead]), 0)
+    return np.uint64(mail.slots[entry])
+
+
+@uncounted_inline
+def _read(mail: Mail, slot: _Entry, item: int) -> tuple[np.uint32, np.float32]:
+    word, full = np.int64(mail.words[slot, item]), (1 << mail.bits) - 1
+    return np.uint32(word >> mail.bits), np.float32(word & full) / np.float32(full)
+
+
+@uncounted_inline
+def _unlisted(mail: Mail, slot: _Entry, k: int) -> tuple[int, np.float32]:
+    """Return how many clusters a message lists, and its probability for each of the others."""
+    listed, full = 0, (1 << mail.bits) - 1
+    rest = full
+    for item in range(LISTED):
+        listed += mail.words[slot, item] != 0
+        rest -= mail.words[slot, item] & full
+    return listed, np.float32(max(rest, 0)) / np.float32(full * max(k - listed, 1))
+
+
+@uncounted_inline
+def _evidence(model: Model, cluster: Index, count: np.float32) -> np.float32:
+    return max(min(count * model.log_ratio[cluster], MOST_EVIDENCE), -MOST_EVIDENCE)
+
+
+@uncounted_inline
+def _ratio(model: Model, cluster: Index, count: np.float32) -> np.float32:
+    """Return how much likelier `count` edges are inside the cluster than between two."""
+    return model.ratio[cluster] if count == 1 else np.exp(_evidence(model, cluster, count))
+
+
+@uncounted_inline
+def _likelihood(probability: np.float32, ratio: np.float32) -> np.float32:
+    """Return that of an edge, to a neighbour that is in the same cluster with this probability."""
+    return (np.float32(1) - probability) + probability * ratio

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from ..graphs.conditioning import condition
 from ..graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
@@ -12,8 +13,8 @@ from ..linalg.selection import submatrix
 from ..runtime.arrays import Floats, Indices, Labels, Offsets
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run, start_run
-from .cavity import LISTED, Beliefs
-from .propagation import propagate_beliefs
+from .beliefs import CALIBRATING, propagate_beliefs
+from .messages import LISTED, Beliefs
 
 _SMALLEST_STORED = 1e-4  # Lower keeps more of the tail, in longer rows.
 _LARGEST_SHARE = 0.02  # Of what is left for unlisted clusters, the most that one of them gets.
@@ -49,12 +50,11 @@ def membership_probabilities(
     Parameters
     ----------
     graph : igraph.Graph or sparse matrix
-        A directed graph is taken as A + Aᵀ. Loops are ignored.
+        A directed graph is taken as A + Aᵀ. Loops are ignored, and heavy-tailed weights damped.
     membership : VertexClustering, sequence, dict, Series or str
         From any method. Unassigned vertices and their edges are left out.
     weights, threads, progress
-        As in `spectral_clustering`. Weights count as they are or by their logarithms, whichever
-        tells the clusters apart better.
+        As in `spectral_clustering`.
 
     Returns
     -------
@@ -109,10 +109,14 @@ def _beliefs_of_assigned(network: Network, clusters: Clusters, run: Run) -> tupl
     network.require_edges()
     if not clusters.k:
         raise ValueError("membership has no label for any vertex, so there are no clusters")
-    assigned, matrix = np.flatnonzero(clusters.labels < clusters.k), network.symmetric
+    assigned, matrix = (
+        np.flatnonzero(clusters.labels < clusters.k),
+        condition(network).network.symmetric,
+    )
     if assigned.size < network.n:
         matrix = submatrix(matrix, assigned)
-    return assigned, propagate_beliefs(matrix, clusters.labels[assigned], clusters.k, run)
+    labels = clusters.labels[assigned]
+    return assigned, propagate_beliefs(matrix, labels, clusters.k, CALIBRATING, run)
 
 
 @uncounted_kernel

@@ -1,8 +1,14 @@
+import igraph as ig
 import numpy as np
 import pytest
 
 import igraph_spectral as igs
 from benchmarks.peers import belief_propagation
+from igraph_spectral.communities.beliefs import most_probable_labels
+from igraph_spectral.graphs.labels import Clusters
+from igraph_spectral.graphs.network import as_network
+from igraph_spectral.quality.block_model import BlockModel
+from igraph_spectral.runtime.run import start_run
 from tests.answers import ari
 
 
@@ -13,3 +19,14 @@ def test_short_messages_come_near_full_belief_propagation_started_at_the_truth(k
     limit = ari(truth, belief_propagation(graph, truth))
     assert ari(truth, igs.find_communities(graph, k)) > limit - 0.015
     assert ari(truth, igs.spectral_clustering(graph, k)) < limit - 0.015
+
+
+def test_no_label_crosses_to_another_component():
+    graph = igs.planted_partition(2000, 2, mean_degree=6, mixing=0.6)
+    # Each pair is split over two clusters, so the large ones are likelier for its vertices.
+    start = Clusters.from_labels(np.r_[graph.vs["block"], 2 + np.arange(20)])
+    model = BlockModel.of(as_network(graph + ig.Graph.Full(2) * 10))
+    with start_run() as run:
+        labels = most_probable_labels(model, start, run)
+    assert (labels[:2000] != start.labels[:2000]).any()
+    assert labels[:2000].max() < 2 <= labels[2000:].min()

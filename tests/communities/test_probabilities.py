@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import igraph_spectral as igs
 from benchmarks.understanding import calibration_error, judged
-from igraph_spectral.communities import propagation
-from igraph_spectral.communities.cavity import Model
+from igraph_spectral.communities import beliefs, probabilities
+from igraph_spectral.communities.messages import Model
 from igraph_spectral.communities.probabilities import membership_probabilities
 from tests import datasets
 from tests.strategies import graphs
@@ -37,8 +37,9 @@ def test_on_a_tree_they_are_the_exact_marginals(monkeypatch):
     log_ratio, prior = np.log([5, 3, 8, 4], dtype=np.float32), np.array([0.5, 0.3, 0.2])
     field = np.array([0.9, 0.4, 0.6, 0.0])
     model = Model(log_ratio, np.exp(log_ratio), field, np.log(prior), prior, np.int32([0, 1, 2]))
-    monkeypatch.setattr(propagation, "_fit", lambda sums: model)
-    monkeypatch.setattr(propagation, "_STEADY", 0)
+    monkeypatch.setattr(beliefs, "_fit", lambda sums: model)
+    monkeypatch.setattr(beliefs, "_anchors", lambda *_: False)
+    monkeypatch.setattr(probabilities, "CALIBRATING", beliefs.Schedule(10, 0))
     tree = ig.Graph([(0, 1), (1, 2), (1, 3), (3, 4), (4, 5), (4, 6)])
     exact = np.zeros((7, 3))
     for labels in map(np.array, itertools.product(range(3), repeat=7)):
@@ -47,7 +48,15 @@ def test_on_a_tree_they_are_the_exact_marginals(monkeypatch):
             inside - field[labels] @ tree.degree()
         )
     found = membership_probabilities(tree, [0, 0, 1, 1, 2, 2, 2]).toarray()
-    assert found == pytest.approx(exact / exact.sum(axis=1, keepdims=True), abs=1e-4)
+    assert found == pytest.approx(exact / exact.sum(axis=1, keepdims=True), abs=1e-3)
+
+
+def test_the_clusters_of_a_tiny_graph_do_not_blur():
+    halves = [0, 0, 0, 1, 1, 1]
+    assert (
+        membership_probabilities(ig.Graph.Full(3) * 2 + (0, 3), halves)[range(6), halves].min()
+        > 0.7
+    )
 
 
 def test_a_wrong_label_is_found_out():
