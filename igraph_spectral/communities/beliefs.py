@@ -34,8 +34,8 @@ class Schedule(NamedTuple):
     steady: float  # The change in the mean belief that makes a round the last.
 
 
-# Only graphs near the limit of detection need over ten rounds to calibrate their probabilities.
-CALIBRATING = Schedule(30, 2e-3)
+# Only graphs near the limit of detection need over twenty rounds to calibrate their probabilities.
+CALIBRATING = Schedule(100, 5e-4)
 # Later rounds change few labels, and the search makes several calls.
 _LABELLING = Schedule(5, 8e-3)
 

@@ -4,6 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,14 @@ from ..graphs.labels import Clusters, Membership, as_clusters
 from ..graphs.network import Edges, GraphLike, MatrixNetwork, Network, as_network
 from ..graphs.weights import Weights
 from ..linalg.csr import from_entries
+from ..partition import Partition
 from ..refinement.groups import connected_pieces
 from ..runtime.arguments import check_choice, check_integer, check_number
 from ..runtime.arrays import Floats, Mask, Offsets
 from ..runtime.progress import Progress
 from ..runtime.run import start_run
 from .finding import find_communities
+from .hierarchy import find_hierarchy
 from .summaries import cluster_index
 
 _Recluster = Callable[[Network, int, int], Membership]  # Of a network, k and a seed.
@@ -51,9 +54,10 @@ def stability(
     membership : VertexClustering, sequence, dict, Series or str
         From any method. Unassigned vertices and their edges are left out.
     method : str or callable, optional
-        "find_communities", a method of `spectral_clustering`, or a function from an igraph graph
-        (and k, if it takes one) to a membership. By default, the spectral method that made the
-        partition, or else `find_communities`. A function's samples run one at a time.
+        "find_communities", "find_hierarchy" (cut at k), a method of `spectral_clustering`, or a
+        function from an igraph graph, and k if it takes one, to a membership. By default, the
+        one that made a `Partition`: "find_hierarchy" if it was found without k. Any other
+        membership gets "find_communities". A function's samples run one at a time.
     samples : int, default 20
     drop : float, default 0.2
         The share of the linked pairs of vertices that lose their edges.
@@ -121,14 +125,29 @@ def _as_recluster(method: Any, membership: Membership) -> _Recluster:
             for second in parameters
         )
         return lambda network, k, _: method(network.graph, *[k][:takes_k])
-    if method is None:
-        made_by = getattr(membership, "method", None)
-        method = made_by if isinstance(made_by, str) and made_by in METHODS else "find_communities"
-    options: dict[str, Any] = {"threads": 1, "progress": False}
-    if check_choice("method", method, ("find_communities", *METHODS)) == "find_communities":
-        return lambda network, k, seed: find_communities(network, k, seed=seed, **options)
-    return lambda network, k, seed: spectral_clustering(
-        network, k, method=method, seed=seed, **options
+    method = _own_method(membership) if method is None else method
+    functions = {"find_communities": find_communities, "find_hierarchy": _cut_hierarchy}
+    check_choice("method", method, (*functions, *METHODS))
+    cluster: Any = functions.get(method, partial(spectral_clustering, method=method))
+    return lambda network, k, seed: cluster(network, k, seed=seed, threads=1, progress=False)
+
+
+def _own_method(membership: Membership) -> str:
+    """Return the nearest to what made the partition, so that only the edges differ."""
+    if not isinstance(membership, Partition):
+        return "find_communities"
+    if membership.method in METHODS:
+        return membership.method
+    # Told k, find_communities goes by eigenvectors, which overlook the tiny groups that it finds
+    # by itself.
+    made_without_k = membership.method.startswith("find_") and membership.embedding is None
+    return "find_hierarchy" if made_without_k else "find_communities"
+
+
+def _cut_hierarchy(network: Network, k: int, **options: Any) -> Partition:
+    hierarchy = find_hierarchy(network, **options)
+    return (
+        hierarchy.cut(k) if k <= hierarchy.levels[-1].k else find_communities(network, k, **options)
     )
 
 

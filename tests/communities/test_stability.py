@@ -77,3 +77,10 @@ def test_the_seed_decides_and_the_threads_do_not(random_graph, capsys):
 def test_bad_options_are_explained(karate, options, message):
     with pytest.raises(ValueError, match=message):
         stability(karate, [0, 1] * 17, **options)
+
+
+def test_tiny_groups_that_were_found_without_k_are_looked_for_that_way():
+    graph = igs.planted_partition(1500, 3, mixing=0.2) + ig.Graph.Full(7) * 3
+    graph.add_edges([(0, 1500), (1, 1507), (2, 1514)])
+    table = stability(graph, igs.find_communities(graph), samples=3)
+    assert (table["size"].tolist()[3:], table["jaccard"].min() > 0.9) == ([7] * 3, True)
