@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 import igraph_spectral as igs
-from igraph_spectral.embedding.methods import normalized
+from igraph_spectral.embedding.matrices import normalized
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.components import find_components
 from igraph_spectral.linalg.graph_matrix import SparseOperator

@@ -48,6 +48,7 @@ from .quality.scores import sbm_log_likelihood as sbm_log_likelihood
 from .quality.scores import scores as scores
 from .quality.scores import volumes as volumes
 from .refinement.refine import refine as refine
+from .report.communities import write_report as write_report
 from .sweeps.sweep import sweep as sweep
 
 __version__: str

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import igraph as ig
 import numpy as np
 
+from .graphs.capsule import endpoints
 from .graphs.labels import UNASSIGNED, Clusters
-from .graphs.network import Network
+from .graphs.network import Network, vertex_identities
 from .quality.totals import cluster_totals
 from .runtime.arguments import spelled
 from .runtime.arrays import Indices, Labels, Offsets
@@ -105,6 +106,38 @@ class Partition(ig.VertexClustering):
         self._modularity, self._modularity_dirty = modularity, False
         return modularity
 
+    def subgraph(self, idx: int) -> ig.Graph:
+        """Return the subgraph of one cluster."""
+        self._require_unedited_vertices()
+        return super().subgraph(idx)
+
+    def subgraphs(self) -> list[ig.Graph]:
+        """Return the subgraph of each cluster."""
+        self._require_unedited_vertices()
+        return super().subgraphs()
+
+    def giant(self) -> ig.Graph:
+        """Return the subgraph of the largest cluster, which is never the unassigned vertices."""
+        return self.subgraph(0)
+
+    def cluster_graph(self, *arguments: Any, **options: Any) -> ig.Graph:
+        """Return the graph with each cluster contracted into one vertex, as igraph does."""
+        self._require_unedited_vertices()
+        return super().cluster_graph(*arguments, **options)
+
+    def crossing(self) -> list[bool]:
+        """Tell for each edge whether it runs between clusters."""
+        self._require_unedited_vertices()
+        return super().crossing()
+
+    def _require_unedited_vertices(self) -> None:
+        """Deleting a vertex renumbers the others, so the labels would go to the wrong ones."""
+        if not _has_same_vertices(self._network.graph, self._network):
+            raise ValueError(
+                "the graph was edited after it was clustered, so its vertices may have other "
+                "indices now; cluster it again, or take the fit's own names from to_frame()"
+            )
+
     def to_frame(self) -> "pd.DataFrame":
         """Return one row per vertex: `name` and `original_index` if present, and `cluster`.
 
@@ -139,6 +172,11 @@ class Partition(ig.VertexClustering):
 
     __str__ = __repr__
 
+    def _repr_html_(self) -> str:
+        from .report.overview import partition_html
+
+        return partition_html(self)
+
     def summary(self, verbosity: int = 0, width: int | None = None) -> str:
         """Return one line, followed by igraph's list of members if `verbosity` is above 0."""
         members = super().summary(verbosity, width).splitlines()[1:] if verbosity > 0 else []
@@ -152,6 +190,20 @@ def chosen_k_note(k: int) -> str:
     return (
         "k was estimated: one cluster, because the graph shows no community structure beyond "
         f"chance. Try its core or other weights or, to split it anyway, {spelled('k', 2)}"
+    )
+
+
+def _has_same_vertices(graph: ig.Graph, fitted: Network) -> bool:
+    if graph.vcount() != fitted.n:
+        return False
+    if fitted.names is not None:
+        return vertex_identities(graph).get("name") == fitted.names
+    # Without names, only the edges can tell. New ones come last, and renumber nothing.
+    weights, then = fitted.graph_weights, np.stack(fitted.edges[:2])
+    count = then.shape[1] if weights is None else weights.size
+    now = np.stack(endpoints(graph))[:, :count]
+    return now.shape[1] == count and np.array_equal(
+        now if weights is None else now[:, weights > 0], then
     )
 
 

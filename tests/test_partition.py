@@ -64,3 +64,23 @@ def test_the_frame_keeps_its_names_when_the_graph_is_edited(karate):
     before = partition.to_frame()
     karate.delete_vertices(0)
     assert partition.to_frame().equals(before)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_vertex_replaced_after_the_fit_gives_the_fits_names_or_an_error(karate, named):
+    if named:
+        karate.vs["name"] = [f"v{vertex}" for vertex in range(34)]
+    partition = igs.spectral_clustering(karate, 2)
+    before = partition.to_frame()
+    karate.add_edge(0, 33)
+    assert partition.subgraph(0).vcount() == partition.size(0)
+    karate.delete_vertices(11)
+    karate.add_vertex()
+    assert partition.embedding.cluster().to_frame().equals(before)
+    for use in (partition.giant, partition.subgraphs, partition.cluster_graph, partition.crossing):
+        with pytest.raises(ValueError, match="edited after it was clustered"):
+            use()
+
+
+def test_the_giant_is_a_cluster_and_not_the_unassigned():
+    assert igs.spectral_clustering(ig.Graph.Full(4) * 2 + 10, 2).giant().ecount() == 6

@@ -8,6 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import igraph_spectral as igs
 
+from .explaining import (
+    add_explaining_options,
+    check_report,
+    detail_columns,
+    print_largest,
+    write_requested_report,
+)
 from .loading import add_file, load_graph
 from .messages import inform
 from .running import add_run_options
@@ -42,6 +49,7 @@ def add_options(command: argparse.ArgumentParser) -> None:
     add("--any-k", action="store_true", help="let clusters split and merge")
     add("--effort", help="default or thorough")
     add("--resolution", type=float, metavar="R", help="of modularity (default: 1)")
+    add_explaining_options(command)
 
 
 def run(options: Namespace) -> None:
@@ -52,9 +60,12 @@ def run(options: Namespace) -> None:
     _check_method(options)
     if options.output is not None:
         check_output(options.output, WRITERS, (options.file, options.vertices))
+    check_report(options)
     graph = load_graph(options)
     start, columns = _clustered(graph, options)
     partition = _refined(graph, start, options)
+    columns |= detail_columns(partition, options)
+    write_requested_report(partition, options)
     direction = "directed" if graph.is_directed() else "undirected"
     weighting = "weighted" if graph.is_weighted() else "unweighted"
     summary = f"{partition}; {graph.ecount():,} {direction} {weighting} edges"
@@ -63,12 +74,14 @@ def run(options: Namespace) -> None:
         summary += f"; against {options.truth}: AMI {scored['ami']:.3f}, ARI {scored['ari']:.3f}"
     if options.output is None:
         inform(summary)
+        print_largest(partition)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         write_csv(partition, sys.stdout, columns=columns)
     else:
         write_partition(partition, options.output, columns=columns)
         print(summary)
+        print_largest(partition)
 
 
 def _clustered(graph: "ig.Graph", options: Namespace) -> tuple["igs.Partition", dict[str, Any]]:

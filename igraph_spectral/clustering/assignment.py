@@ -7,6 +7,7 @@ from ..runtime.run import Run
 from .kmeans import lloyd
 from .pivoting import find_axes
 from .relocation import relocate_centres
+from .swapping import swap_centres
 
 ASSIGNMENTS = ("kmeans", "qr")
 # k-means finds its centres on a sample. A larger one is slower, but misses fewer small clusters.
@@ -34,4 +35,6 @@ def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) ->
     centres = np.add.reduceat(sample[order], np.cumsum(sizes) - sizes) / sizes[:, None]
     fit = lloyd(sample, centres, _SAMPLE_TOLERANCE, run)
     fit = relocate_centres(sample, fit, _SAMPLE_TOLERANCE, run)
-    return fit.labels if rows.size == n else lloyd(points, fit.centres, _FULL_TOLERANCE, run).labels
+    if rows.size == n:
+        return swap_centres(points, fit, run).labels
+    return lloyd(points, fit.centres, _FULL_TOLERANCE, run).labels

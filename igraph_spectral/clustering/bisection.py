@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ..embedding.embedding import Embedding
-from ..embedding.methods import normalized
-from ..embedding.spectrum import ComponentSpectrum, Spectrum, major_components
+from ..embedding.allotment import major_components
+from ..embedding.embedding import Embedding, Settings
+from ..embedding.matrices import normalized
+from ..embedding.shape import Shape
+from ..embedding.spectrum import ComponentSpectrum, Spectrum
+from ..graphs.conditioning import Conditioned
 from ..graphs.labels import UNASSIGNED
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..linalg.components import find_components
 from ..linalg.descent import second_pair_by_descent
 from ..linalg.eigensolver import leading_eigenpairs, relative_to_gap
 from ..linalg.graph_matrix import SparseOperator
@@ -65,10 +67,11 @@ def bisect(
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
         network.check_k(2)
-        components = find_components(network.symmetric)
+        shape = Shape(network, run.threads)
+        components = shape.components
         majors = major_components(network, components, 2)
         if majors.size > 1:
-            warn_if_grouped(Spectrum(network, components, {}, 1.0), 2)
+            warn_if_grouped(Spectrum(shape, {}), 2)
             return Partition(network, group_whole(components, majors, 2), method="bisect")
         vertices = components.vertices(majors[0])
         if vertices.size < 2:
@@ -81,10 +84,14 @@ def bisect(
         else:
             pairs = second_pair_by_descent(operator, run)
 
-    spectrum = Spectrum(
-        network, components, {int(majors[0]): ComponentSpectrum(vertices, pairs)}, 1.0
+    spectrum = Spectrum(shape, {int(majors[0]): ComponentSpectrum(vertices, pairs)})
+    settings, as_given = (
+        Settings(2, "symmetric", scaling="degree"),
+        Conditioned(network, False, False),
     )
-    embedding = Embedding(2, "symmetric", 0.0, "degree", spectrum, run.seed, run.threads)
+    embedding = Embedding(
+        2, "symmetric", 0.0, "degree", network, as_given, spectrum, settings, run.seed, run.threads
+    )
     fiedler = embedding.vectors[vertices, 1]
     labels = np.full(network.n, UNASSIGNED)
     labels[vertices] = fiedler > 0 if split == "sign" else _sweep(network, vertices, fiedler)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..embedding.embedding import embed_network
+from ..embedding.embedding import Settings, embed_network
 from ..embedding.regularization import Tau
 from ..graphs.network import Edges, GraphLike, Network, as_network, undirected_network
 from ..graphs.weights import Weights
@@ -66,14 +66,12 @@ def co_cluster(
         network = as_network(graph, weights)
         k, n = network.check_k(k), network.n
         cover = _double_cover(network)
-        embedding = embed_network(cover, k, "regularized", tau, None, run)
+        embedding = embed_network(cover, Settings(k, tau=tau), run)
         sides = []
         for role, half in (("sending", slice(0, n)), ("receiving", slice(n, 2 * n))):
             among = np.zeros(2 * n, bool)
             among[half] = cover.strength[half] > 0
-            labels = label_vertices(
-                embedding.spectrum, k, embedding.tau, Discretization("unit"), run, among
-            )
+            labels = label_vertices(embedding, k, Discretization("unit"), run, among)
             sides.append(Partition(network, labels[half], method=f"co_cluster ({role})"))
             if sides[-1].k < k:
                 raise ValueError(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..embedding.spectrum import major_components
+from ..embedding.allotment import major_components
 from ..graphs.filters import core_numbers
 from ..graphs.network import Network
 from ..linalg.components import find_components

@@ -1,27 +1,35 @@
-"""From a spectrum to a label for every vertex, component by component."""
+"""From an embedding to a label for every vertex, component by component."""
 
 import heapq
 import warnings
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..embedding.allotment import major_components
 from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
 from ..embedding.scaling import MAGNIFYING, SCALINGS, scale_rows
-from ..embedding.spectrum import WHOLE, ComponentSpectrum, Spectrum, major_components
+from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
 from ..graphs.labels import UNASSIGNED
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
+from ..linalg.voting import flood
 from ..partition import Partition
+from ..quality.scores import normalized_cut
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Floats, Labels, Mask, Offsets, Reals
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans, start_run
 from .assignment import ASSIGNMENTS, assign_rows
-from .periphery import label_periphery
 
+# A row shorter than this many relative residuals, beside a typical row, is noise. A higher value
+# hands more vertices to their neighbours' vote, which is cruder than a true row.
 _NOISE_PER_RESIDUAL = 10
-_NEVER_CLEAR, _ALWAYS_CLEAR = 1e-12, 0.5  # As shares of the typical length of a row.
+_LEAST_NOISE, _MOST_NOISE = 1e-12, 0.5
+# Degree scaling must lower the normalized cut to this share. Where the two are closer, unit rows
+# place the borders better.
+_CLEARLY_LOWER_CUT = 0.8
 
 
 class Discretization(NamedTuple):
@@ -33,6 +41,13 @@ class Discretization(NamedTuple):
     assign: str = "kmeans"
 
 
+class Attempt(NamedTuple):
+    """An embedding, with the scaling that was used, and the labels that it gives."""
+
+    embedding: Embedding
+    labels: Labels
+
+
 def cluster_embedding(
     embedding: Embedding, k: int | None, scaling: str | None, assign: str
 ) -> Partition:
@@ -40,63 +55,72 @@ def cluster_embedding(
     k = embedding.k if k is None else check_integer("k", k, 1)
     if k > embedding.k:
         raise ValueError(f"k={k} is more than the {embedding.k} vectors at hand; embed with k={k}")
-    scaling = embedding.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
+    scaling = None if scaling is None else check_choice("scaling", scaling, SCALINGS)
     check_choice("assign", assign, ASSIGNMENTS)
     with start_run(embedding.seed, embedding.threads) as run:
-        labels = label_by_method(embedding, k, scaling, assign, run)
+        used, labels = label_by_method(embedding, k, scaling, assign, run)
     warn_if_grouped(embedding.spectrum, k)
-    network = embedding.spectrum.network
-    return Partition(network, labels, method=embedding.method, embedding=embedding)
+    return Partition(used.network, labels, method=used.method, embedding=used, notes=used.notes)
 
 
-def label_by_method(embedding: Embedding, k: int, scaling: str, assign: str, run: Run) -> Labels:
-    """Label the vertices as the embedding's method prescribes."""
-    weighted = METHODS[embedding.method].weighs_by_eigenvalue
-    discretization = Discretization(scaling, embedding.extra_vectors(k), float(weighted), assign)
-    return label_vertices(embedding.spectrum, k, embedding.tau, discretization, run)
+def label_by_method(
+    embedding: Embedding, k: int, scaling: str | None, assign: str, run: Run
+) -> Attempt:
+    """Label the vertices as the embedding's method prescribes, or with the `scaling` given."""
+    power = float(METHODS[embedding.method].weighs_by_eigenvalue)
+    usual = Discretization(scaling or embedding.scaling, embedding.extra_vectors(k), power, assign)
+    labels, shape = label_vertices(embedding, k, usual, run), embedding.spectrum.shape
+    if scaling is not None or not embedding.is_scaling_free or not shape.is_neighbour_graph:
+        return Attempt(embedding, labels)
+    # Unit rows spread a large cloud around the sphere, where k-means cuts it up and so loses a
+    # small one. Rows divided by the root of the degree keep each cloud together.
+    rival = label_vertices(embedding, k, usual._replace(scaling="degree"), run)
+    usual_cut, rival_cut = (normalized_cut(shape.network, found) for found in (labels, rival))
+    if rival_cut < _CLEARLY_LOWER_CUT * usual_cut:
+        return Attempt(replace(embedding, scaling="degree"), rival)
+    return Attempt(embedding, labels)
 
 
 def label_vertices(
-    spectrum: Spectrum,
-    k: int,
-    tau: float,
-    discretization: Discretization,
-    run: Run,
-    among: Mask | None = None,
+    embedding: Embedding, k: int, how: Discretization, run: Run, among: Mask | None = None
 ) -> Labels:
     """Split each component into as many clusters as it has vectors. Fragments get none.
 
     With `among`, only those vertices are clustered.
     """
-    network, components = spectrum.network, spectrum.components
+    spectrum = embedding.spectrum
+    network, components = spectrum.shape.network, spectrum.shape.components
     majors = major_components(network, components, k)
     if majors.size >= k:
         labels = group_whole(components, majors, k)
         return labels if among is None else np.where(among, labels, UNASSIGNED)
 
-    labels, used = np.full(network.n, UNASSIGNED), 0
-    wider = spectrum.clustered_pieces(k, discretization.extra)
-    for component, narrow in spectrum.clustered_pieces(k).items():
-        piece = wider[component]
+    labels, used, with_extra = np.full(network.n, UNASSIGNED), 0, spectrum.select(k, how.extra)
+    for component, (_, pairs) in spectrum.select(k).items():
+        part = with_extra[component]
+        if component == COUPLED:
+            part = _without_fragments(part, spectrum, k)
         if among is not None:
-            piece = piece.rows(among[piece.vertices])
-        count = min(narrow.pairs.values.size, piece.vertices.size)
+            part = part.rows(among[part.vertices])
+        count = min(pairs.values.size, part.vertices.size)
+        labels[part.vertices] = used
         if count > 1:
             points = _points(
-                piece, network.strength[piece.vertices] + tau, network.n, discretization, run
+                part, network.strength[part.vertices] + embedding.tau, network.n, how, run
             )
-            found = assign_rows(piece.pairs.vectors, points, count, discretization.assign, run)
-        labels[piece.vertices] = used + found if count > 1 else used
-        if count > 1 and discretization.scaling in MAGNIFYING and component != WHOLE:
-            labels[piece.vertices[_faint_rows(piece.pairs, found)]] = UNASSIGNED
+            found = assign_rows(part.pairs.vectors, points, count, how.assign, run)
+            labels[part.vertices] += found
+            if how.scaling in MAGNIFYING and component != COUPLED:
+                labels[part.vertices[_noisy_rows(part.pairs, found)]] = UNASSIGNED
         used += count
-    label_periphery(network.symmetric, labels)
+    if (labels == UNASSIGNED).any():
+        labels = flood(network.symmetric, labels)[0]
     return labels if among is None else np.where(among, labels, UNASSIGNED)
 
 
 def warn_if_grouped(spectrum: Spectrum, k: int, *, is_core: bool = False) -> None:
     """Tell the caller of a public function that its clusters are unions of components."""
-    count = major_components(spectrum.network, spectrum.components, k).size
+    count = major_components(spectrum.shape.network, spectrum.shape.components, k).size
     if count > k > 1:
         subject = "core" if is_core else "graph"
         remedy = "lower min_core" if is_core else "take largest_component(graph) to look inside one"
@@ -107,37 +131,6 @@ def warn_if_grouped(spectrum: Spectrum, k: int, *, is_core: bool = False) -> Non
         )
 
 
-def _faint_rows(pairs: Eigenpairs, labels: Labels) -> Mask:
-    """Mark the rows that are too short to rise above the solver's error, but no whole cluster.
-
-    Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
-    """
-    squares = np.einsum("ij,ij->i", pairs.vectors, pairs.vectors)
-    error = np.sqrt(np.mean(pairs.residuals**2)) / max(np.abs(pairs.values).max(), 1e-300)
-    noise = float(np.clip(_NOISE_PER_RESIDUAL * error, _NEVER_CLEAR, _ALWAYS_CLEAR))
-    faint = squares < noise**2 * squares.mean()
-    return faint & (np.bincount(labels, ~faint) > 0)[labels]
-
-
-def _points(
-    piece: ComponentSpectrum, mass: Floats, n: int, discretization: Discretization, run: Run
-) -> Reals:
-    """Return the scaled rows in single precision, on a scale that k-means can square."""
-    values, vectors = piece.pairs[:2]
-    points = np.empty((len(vectors), values.size - (discretization.scaling == "ratio")), np.float32)
-    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** discretization.power).astype(
-        vectors.dtype
-    )
-    mass = mass / mass.max()
-
-    def fill(span: slice) -> None:
-        rows = vectors[span] * emphasis if discretization.power else vectors[span]
-        points[span] = scale_rows(rows, discretization.scaling, mass[span], n)
-
-    run.map(fill, spans(len(points), NUMBERS_PER_TASK // values.size))
-    return points
-
-
 def group_whole(components: Components, majors: Offsets, k: int) -> Labels:
     """Put each major component, largest first, into the cluster that is smallest so far."""
     clusters = [(0, cluster) for cluster in range(k)]
@@ -146,3 +139,45 @@ def group_whole(components: Components, majors: Offsets, k: int) -> Labels:
         filled, labels[component] = clusters[0]
         heapq.heapreplace(clusters, (filled + size, clusters[0][1]))
     return components.spread(labels)
+
+
+def _without_fragments(part: ComponentSpectrum, spectrum: Spectrum, k: int) -> ComponentSpectrum:
+    """Drop the rows that a coupled matrix gives to fragments, if k others are left."""
+    components, allotment = spectrum.shape.components, spectrum.allotment
+    if allotment is None:
+        return part
+    is_allotted = np.isin(
+        np.arange(components.sizes.size), allotment.majors(k) + allotment.spared(k)
+    )
+    kept = components.spread(is_allotted)[part.vertices]
+    return part.rows(kept) if np.count_nonzero(kept) >= k else part
+
+
+def _noisy_rows(pairs: Eigenpairs, labels: Labels) -> Mask:
+    """Mark the rows that are too short to rise above the solver's error, but no whole cluster.
+
+    Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
+    """
+    squares = np.einsum("ij,ij->i", pairs.vectors, pairs.vectors)
+    residual = np.sqrt(np.mean(pairs.residuals**2)) / max(np.abs(pairs.values).max(), 1e-300)
+    noise = float(np.clip(_NOISE_PER_RESIDUAL * residual, _LEAST_NOISE, _MOST_NOISE))
+    is_noisy = squares < noise**2 * squares.mean()
+    return is_noisy & (np.bincount(labels, ~is_noisy) > 0)[labels]
+
+
+def _points(part: ComponentSpectrum, mass: Floats, n: int, how: Discretization, run: Run) -> Reals:
+    """Return the scaled rows in single precision, on a scale that k-means can square.
+
+    `mass` is strength + τ for each row.
+    """
+    values, vectors = part.pairs[:2]
+    points = np.empty((len(vectors), values.size - (how.scaling == "ratio")), np.float32)
+    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** how.power).astype(vectors.dtype)
+    mass = mass / mass.max()
+
+    def fill(span: slice) -> None:
+        rows = vectors[span] * emphasis if how.power else vectors[span]
+        points[span] = scale_rows(rows, how.scaling, mass[span], n)
+
+    run.map(fill, spans(len(points), NUMBERS_PER_TASK // values.size))
+    return points

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from ..embedding.embedding import embed_network
+from ..embedding.embedding import Embedding, Settings, embed_network
 from ..embedding.regularization import Tau
 from ..graphs.labels import UNASSIGNED
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
+from ..linalg.voting import flood
 from ..partition import Partition, chosen_k_note
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.run import Run, start_run
+from .adaptation import adapt
 from .assignment import ASSIGNMENTS
 from .core import split_off_core
-from .labelling import label_by_method, warn_if_grouped
-from .periphery import label_periphery
+from .labelling import Attempt, label_by_method, warn_if_grouped
 
 
 def spectral_clustering(
@@ -46,10 +47,12 @@ def spectral_clustering(
         "bethe_hessian".
     tau : float, "mean" or "auto", default "auto"
         The regularization, for "regularized", "perturbed" and "random_walk". "mean" is the mean
-        strength. "auto" runs from 0 on even, geometric graphs to half of that on social ones.
+        strength; it and a number give the textbook matrix, exactly. "auto" adapts to the graph:
+        τ runs from 0 on meshes to half the mean on social graphs, and is changed if the result is
+        poor. It also ignores loops and damps heavy-tailed weights. The summary says what was used.
     scaling : {"unit", "none", "degree", "ratio"} or None, default None
         Divide each row by its length, by nothing, by √(d + τ) or by its first entry. None takes
-        the method's own.
+        the method's own or, on a neighbour graph under "auto", "degree" if that cuts far less.
     assign : {"kmeans", "qr"}, default "kmeans"
         k-means started from a pivoted QR, or the QR alone.
     min_core : int, default 0
@@ -83,16 +86,27 @@ def spectral_clustering(
         estimated = k is None
         k = network.check_k(_estimated_k(network, run) if k is None else k)
         core, clustered = split_off_core(network, min_core, k) if min_core else (None, network)
-        embedding = embed_network(clustered, k, method, tau, scaling, run)
-        labels = label_by_method(embedding, k, embedding.scaling, assign, run)
+        settings = Settings(k, method, tau, scaling)
+        embedding, labels = cluster_spectrally(clustered, settings, assign, run)
     if core is not None:
         core_labels, labels = labels, np.full(network.n, UNASSIGNED)
         labels[core] = core_labels
-        label_periphery(network.symmetric, labels)
+        labels = flood(network.symmetric, labels)[0]
     warn_if_grouped(embedding.spectrum, k, is_core=core is not None)
-    return Partition(
-        network, labels, method=method, embedding=embedding, notes=[chosen_k_note(k)] * estimated
-    )
+    notes = [chosen_k_note(k)] * estimated + embedding.notes
+    return Partition(network, labels, method=method, embedding=embedding, notes=notes)
+
+
+def cluster_spectrally(
+    network: Network, settings: Settings, assign: str, run: Run, *, is_conditioned: bool = False
+) -> Attempt:
+    """Embed and label. Where τ was left to the defaults, check the result, and mend a poor one."""
+
+    def label(embedding: Embedding) -> Attempt:
+        return label_by_method(embedding, settings.k, None, assign, run)
+
+    first = label(embed_network(network, settings, run, is_conditioned=is_conditioned))
+    return adapt(first, settings, label, run) if settings.is_adaptive else first
 
 
 def _estimated_k(network: Network, run: Run) -> int:

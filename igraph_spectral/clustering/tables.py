@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..embedding.embedding import embed_network
+from ..embedding.embedding import Settings, embed_network
 from ..embedding.regularization import Tau
 from ..graphs.labels import UNASSIGNED, Membership, as_clusters
 from ..graphs.neighbours import PointCloud
@@ -20,12 +20,11 @@ from ..quality.scores import balance, modularity, normalized_cut, sbm_log_likeli
 from ..runtime.arguments import check_integer, check_number
 from ..runtime.arrays import Mask
 from ..runtime.run import Run, start_run
-from .labelling import label_by_method
+from .spectral import cluster_spectrally
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_USUAL_COUNT = 50
 _SIGN_TOLERANCE = 1e-9  # A localized vector's tiny entries have signs that count too.
 _CUT_SCORES = {
     "balance": balance,
@@ -37,7 +36,7 @@ _CUT_SCORES = {
 
 def eigenvector_cuts(
     graph: GraphLike,
-    k: int = _USUAL_COUNT,
+    k: int = 50,
     *,
     method: str = "adjacency",
     tau: Tau = "auto",
@@ -52,7 +51,7 @@ def eigenvector_cuts(
     ----------
     graph : igraph.Graph or sparse matrix
     k : int, default 50
-        The last eigenvector. The default shrinks to fit a smaller graph.
+        The last eigenvector. It shrinks to fit a smaller graph.
     method, tau, weights, seed, threads, progress
         As in `spectral_clustering`.
 
@@ -73,10 +72,11 @@ def eigenvector_cuts(
 
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
-        k = check_integer("k", k, 2)
-        k = network.check_k(min(k, network.n) if k == _USUAL_COUNT else k)
+        k = network.check_k(min(check_integer("k", k, 2), network.n))
         tolerance = relative_to_values(_SIGN_TOLERANCE)
-        embedding = embed_network(network, k, method, tau, None, run, tolerance, fair=False)
+        embedding = embed_network(
+            network, Settings(k, method, tau, tolerance=tolerance, ignores_components=True), run
+        )
         sides = (embedding.eigenvectors[:, 1:k] > 0).T
         rows = run.map(lambda side: _score_cut(network, side), list(sides))
     table = pd.DataFrame(rows, columns=list(_CUT_SCORES))
@@ -153,10 +153,8 @@ def _score_radius(network: Network, k: int, truth: Membership | None, run: Run) 
     components = find_components(network.symmetric).sizes.size
     if components == network.n:
         return {"components": components, "unassigned": network.n}
-    embedding = embed_network(network, network.check_k(k), "regularized", "auto", None, run)
-    partition = Partition(
-        network, label_by_method(embedding, k, "unit", "kmeans", run), method="regularized"
-    )
+    labels = cluster_spectrally(network, Settings(network.check_k(k)), "kmeans", run).labels
+    partition = Partition(network, labels, method="regularized")
     return {
         "components": components,
         "unassigned": partition.unassigned.size,

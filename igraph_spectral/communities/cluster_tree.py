@@ -8,11 +8,10 @@ from scipy.special import gammaln, xlogy
 
 from ..graphs.labels import Clusters
 from ..linalg.quotient import quotient
-from ..linalg.selection import within_labels
 from ..quality.block_model import BlockModel, Fit
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
-from .dendrogram import Dendrogram, agglomerate
+from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 
 # Planted blocks stay below a fifth of this gain, and real networks mostly exceed twice it.
 _FLAT_GAIN = 0.05
@@ -34,9 +33,9 @@ class ClusterTree:
         """Build the tree over these clusters. With `parents`, only those that share one merge."""
         links = quotient(model.matrix, clusters.labels, clusters.size)
         volumes, fit = links.row_sums(), model.fit(clusters)
-        tree = agglomerate(
-            links if parents is None else within_labels(links, parents), volumes, volumes.sum()
-        )
+        if parents is not None:
+            links = among_siblings(links, parents, SLIGHT * model.matrix.data.min())
+        tree = agglomerate(links, volumes, volumes.sum())
         nodes = fit._replace(
             observed=tree.sums(fit.observed, tree.weights / model.unit),
             shares=tree.sums(fit.shares),

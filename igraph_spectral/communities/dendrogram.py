@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.csr import Csr
+from ..linalg.csr import Csr, from_entries
 from ..linalg.quotient import quotient
+from ..linalg.selection import within_labels
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
 
 # Volumes are disturbed by this share, or a ring of equal clusters would join one pair a round.
 _TIE_BREAK = 1e-7
+SLIGHT = 1e-2  # Of the lightest edge: a link that lets a stray piece merge, and sways no other.
 
 
 class Dendrogram(NamedTuple):
@@ -50,12 +52,13 @@ class Dendrogram(NamedTuple):
         return self.tops(np.arange(self.rates.size) < merges)
 
 
-def agglomerate(links: Csr, volumes: Floats, total: float) -> Dendrogram:
+def agglomerate(links: Csr, volumes: Floats, total: float, power: int = 1) -> Dendrogram:
     """Join clusters by average linkage on the rate between them (Bonald et al. 2018).
 
-    `links` holds the weight between clusters, and `total` the volume of the whole graph. A merge
-    never makes a cluster nearer to a third than both its parts were, so each round can join all
-    pairs that are each other's nearest.
+    `links` holds the weight between clusters, and `total` the volume of the whole graph. The rate
+    divides by the volumes to this `power`; a higher one joins small clusters sooner. A merge never
+    makes a cluster nearer to a third than both its parts were, so each round can join all pairs
+    that are each other's nearest.
     """
     k = links.n
     links = links._replace(data=np.maximum(links.data / total, np.finfo(float).tiny))
@@ -64,10 +67,11 @@ def agglomerate(links: Csr, volumes: Floats, total: float) -> Dendrogram:
     children, weights, rates = np.empty((k, 2), np.int64), np.empty(k), np.empty(k)
     while links.n > 1:
         nearest, weight = np.arange(links.n, dtype=np.int32), np.zeros(links.n)
-        _find_nearest(*links, np.maximum(shares, 1e-150), nearest, weight)
+        divisors = np.maximum(shares**power, 1e-150)
+        _find_nearest(*links, divisors, nearest, weight)
         if not weight.any():
             break
-        rate = weight / np.maximum(shares * shares[nearest], 1e-300)
+        rate = weight / (divisors * divisors[nearest])
         own = np.arange(links.n)
         first = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
         first = first if first.size else own[[rate.argmax()]]  # Rounding broke the symmetry.
@@ -83,6 +87,19 @@ def agglomerate(links: Csr, volumes: Floats, total: float) -> Dendrogram:
         links = quotient(links, groups, nodes.size)
     _cap_by_children(children[:made], rates[:made], k)
     return _sorted_by(Dendrogram(children[:made], weights[:made], rates[:made], k), -rates[:made])
+
+
+def among_siblings(links: Csr, parents: Indices, slight: float) -> Csr:
+    """Keep the links within each parent, and chain its clusters slightly, so that all can merge."""
+    within, order = (
+        within_labels(links, parents),
+        np.argsort(parents, kind="stable").astype(np.int32),
+    )
+    are_siblings = parents[order[1:]] == parents[order[:-1]]
+    first, second = order[:-1][are_siblings], order[1:][are_siblings]
+    rows, columns = np.r_[within.rows(), first, second], np.r_[within.indices, second, first]
+    weights = np.r_[within.data, np.full(2 * first.size, slight)]
+    return from_entries(links.n, rows, columns, weights, mirror=False)
 
 
 def _sorted_by(tree: Dendrogram, keys: Floats) -> Dendrogram:

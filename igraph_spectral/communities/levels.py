@@ -8,13 +8,13 @@ from ..graphs.labels import Clusters
 from ..graphs.network import MatrixNetwork
 from ..linalg.csr import Csr, from_entries
 from ..linalg.quotient import quotient
-from ..linalg.selection import within_labels, without_diagonal
+from ..linalg.selection import without_diagonal
 from ..quality.block_model import BlockModel
 from ..refinement.level import labels_of_groups
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
 from .cluster_tree import ClusterTree
-from .dendrogram import Dendrogram, agglomerate
+from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 from .greedy import Greedy
 from .search import Candidate, pruned
 
@@ -23,6 +23,9 @@ _MIN_GAIN = 0.02  # Of the saving. A smaller gain comes from a few vertices, not
 # A group's clusters must be this much more strongly linked than others. On a large graph, far
 # smaller contrasts are significant, but they only mirror which vertices were misplaced.
 _MIN_CONTRAST = 1.5
+# By rate alone, cuts between two levels would peel off tiny clusters before they split large ones.
+_BALANCE = 2
+_NEGLIGIBLE = 1e-40  # Of the lightest edge: a link whose merge comes after all others.
 _UNLINKED = (
     1e-2  # The rate of a merge that no edge makes, beside the lowest of those that one does.
 )
@@ -70,8 +73,10 @@ def nested_dendrogram(matrix: Csr, levels: list[Indices]) -> Dendrogram:
     stages, made = [], 0
     for fine, coarse in zip(levels[::-1], [*levels[-2::-1], np.zeros_like(levels[0])], strict=True):
         parents = labels_of_groups(coarse, fine, links.n)
+        # Separate components join last, but a stray piece may join its own cluster early.
+        slight = matrix.data.min() * (SLIGHT if parents.any() else _NEGLIGIBLE)
         stage = agglomerate(
-            _chained(within_labels(links, parents), parents), links.row_sums(), total
+            among_siblings(links, parents, slight), links.row_sums(), total, _BALANCE
         )
         number = np.r_[nodes, k + made + np.arange(stage.rates.size)]
         stages.append((number[stage.children], stage.weights, stage.rates))
@@ -82,13 +87,3 @@ def nested_dendrogram(matrix: Csr, levels: list[Indices]) -> Dendrogram:
     is_linked = weights >= matrix.data.min() / 2
     floor = _UNLINKED * rates[is_linked].min(initial=1.0)
     return Dendrogram(children, weights, np.where(is_linked, rates, floor), k)
-
-
-def _chained(links: Csr, parents: Indices) -> Csr:
-    """Add a negligible link from each cluster to the next of its parent, so that all can merge."""
-    order = np.argsort(parents, kind="stable").astype(np.int32)
-    siblings = parents[order[1:]] == parents[order[:-1]]
-    first, second = order[:-1][siblings], order[1:][siblings]
-    slight = np.full(2 * first.size, 1e-15 * links.data.min())
-    rows, columns = np.r_[links.rows(), first, second], np.r_[links.indices, second, first]
-    return from_entries(links.n, rows, columns, np.r_[links.data, slight], mirror=False)

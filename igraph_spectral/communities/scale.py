@@ -7,11 +7,11 @@ quarter as many. In a neighbour graph, the shortest one even cuts a uniform clou
 import numpy as np
 
 from ..graphs.labels import Clusters
+from ..graphs.triangles import triangle_excess
 from .clouds import are_tiles, find_clouds
 from .cluster_tree import ClusterTree
 from .greedy import Greedy
 from .search import Candidate
-from .triangles import triangle_excess
 
 # The answer keeps this share of the saving. A higher one gives more and smaller clusters.
 _KEPT_SAVING = 0.9

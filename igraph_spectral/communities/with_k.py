@@ -1,73 +1,123 @@
-"""Exactly k communities: spectral proposals, polished, and judged by description length."""
+"""Exactly k communities: spectral proposals, judged by description length, and polished."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from ..clustering.adaptation import CLEAR_GAP
 from ..clustering.labelling import Discretization, label_vertices
-from ..embedding.embedding import Embedding, embed_network
-from ..graphs.labels import Clusters
+from ..clustering.spectral import cluster_spectrally
+from ..embedding.embedding import Embedding, Settings, solve_embedding
+from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..quality.block_model import BlockModel
+from ..quality.strays import stray_share
+from ..quality.totals import cluster_totals
 from ..refinement.refine import refine_labels
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
-from .fragments import embed_without_displacing
-from .search import Candidate, shortest
+from .greedy import Greedy
+from .search import Candidate, pruned, shortest, split_and_merge
 
-_LIGHT_TAU = 0.125
-_EXTRA = Discretization("unit", extra=1, power=1)
+_LIKE_SIZES = 2  # Within this ratio k-means is reliable, and a greedy search would only take time.
+_LIGHT_TAU = 1 / 8  # Of the default's. It finds tighter clusters, and more often specks.
+_LIGHT_PROPOSALS = {
+    "light tau": Discretization("unit"),
+    "light tau, extra vector": Discretization("unit", extra=1, power=1),
+}
+# In a neighbour graph the likelihood gains by halving a large cloud, even across a wide border. So
+# there a rival may have only so many times the normalized cut of the default proposal.
+_WIDER_CUT = 1.25
+_MORE_STRAYS = 0.02  # Likewise in a long graph, where moves can leave a region in pieces.
 
 
 def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
     model = BlockModel.of(network)
+    embedding, labels = cluster_spectrally(network, Settings(k), "kmeans", run, is_conditioned=True)
+    default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
+    if k == network.n or not default.fit.is_cut:
+        return default
 
-    def propose(name: str, embedding: Embedding, how: Discretization) -> Candidate:
-        labels = label_vertices(embedding.spectrum, k, embedding.tau, how, run)
-        return Candidate(name, Clusters.from_labels(labels), model, embedding)
+    def best_of(incumbent: Candidate, rivals: list[Candidate]) -> Candidate:
+        return shortest(incumbent, *(r for r in rivals if _is_sound(r, default, embedding)))
 
-    embedding = embed_without_displacing(network, k, run)
-    usual = propose("regularized", embedding, Discretization("unit"))
-    if k == network.n or not usual.fit.is_cut:
-        return usual
-    light = embed_network(
-        embedding.spectrum.network,
-        k + 1,
-        "regularized",
-        "auto",
-        None,
-        run,
-        tau_share=_LIGHT_TAU,
-    )
-    others = (
-        propose("light tau", light, Discretization("unit")),
-        propose("light tau, extra vector", light, _EXTRA),
-    )
-    best = shortest(usual, *(other for other in others if other.clusters.k == k))
-    return _polished(best, network, model, run)
+    proposal = best_of(default, _lightly_regularized(embedding, model, run))
+    if proposal.fit.rate_inside <= proposal.fit.rate_between:
+        return proposal
+    refined = best_of(proposal, _refinements(proposal, network, run))
+    if _may_have_missed_blocks(refined, embedding):
+        refined = best_of(refined, _greedy_proposal(default, network, run))
+    labels = most_probable_labels(model, refined.clusters, run)
+    labels = _without_hollowing(refined.clusters, labels)
+    if np.array_equal(labels, proposal.clusters.labels):
+        return proposal
+    averaged = refined.clusters._replace(labels=labels)
+    return replace(refined, name=f"{refined.name}, refined", clusters=averaged)
 
 
-def _polished(start: Candidate, network: Network, model: BlockModel, run: Run) -> Candidate:
-    if start.fit.rate_inside <= start.fit.rate_between:
-        return start
+def _lightly_regularized(default: Embedding, model: BlockModel, run: Run) -> list[Candidate]:
+    k, shape, light = default.k, default.spectrum.shape, _LIGHT_TAU * default.tau
+    settings = Settings(k, extra=1)
+    embedding = solve_embedding(default.network, default.conditioned, shape, light, settings, run)
+    return [
+        Candidate(
+            name, Clusters.from_labels(label_vertices(embedding, k, how, run)), model, embedding
+        )
+        for name, how in _LIGHT_PROPOSALS.items()
+    ]
+
+
+def _refinements(start: Candidate, network: Network, run: Run) -> list[Candidate]:
+    """Try the model's resolution, which suits like sizes, and 1, which keeps large ones whole."""
 
     def refined(resolution: float) -> Candidate:
-        labels = refine_labels(
+        # Further passes raise the likelihood a little, but bring the labels no nearer the truth.
+        labels, _ = refine_labels(
             network, start.clusters.marked, run, resolution=resolution, passes=1
-        )[0]
-        return Candidate("", Clusters.from_labels(labels), model)
+        )
+        return replace(start, clusters=Clusters.from_labels(labels))
 
     resolution = start.fit.resolution
-    best = shortest(start, *run.map(refined, [resolution, 1.0] if resolution > 1 else [resolution]))
-    labels = _without_hollowing(best.clusters, most_probable_labels(model, best.clusters, run))
-    clusters = best.clusters._replace(labels=labels)
-    if np.array_equal(labels, start.clusters.labels):
-        return start
-    return Candidate(f"{start.name}, refined", clusters, model, start.embedding)
+    return run.map(refined, [resolution, 1.0] if resolution > 1 else [resolution])
+
+
+def _may_have_missed_blocks(found: Candidate, embedding: Embedding) -> bool:
+    """Tell whether the clusters are blocks, of which k-means may have halved one and pooled two."""
+    sizes = found.clusters.sizes
+    is_easy = embedding.relative_gap >= CLEAR_GAP and sizes.max() <= _LIKE_SIZES * sizes.min()
+    return not is_easy and pruned(found).tree.is_flat
+
+
+def _greedy_proposal(default: Candidate, network: Network, run: Run) -> list[Candidate]:
+    """Search as if k were free, and merge down to k if that finds as many."""
+    k, labels = default.clusters.k, default.clusters.marked
+    assigned = np.flatnonzero(labels != UNASSIGNED)
+    part = network.restrict(assigned)
+    greedy = Greedy(part, run)
+    start = Candidate("greedy", greedy.maximize(1.0), BlockModel.of(part))
+    tree = split_and_merge(start, greedy, run).tree
+    if not tree.components <= k <= tree.k:
+        return []
+    labels[assigned] = tree.merged(tree.dendrogram.cut(tree.k - k)).labels
+    return [replace(default, name="greedy", clusters=Clusters.from_labels(labels))]
+
+
+def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> bool:
+    """Tell whether a rival keeps what the block model cannot see in a graph with a geometry."""
+    shape, both = embedding.spectrum.shape, (rival.clusters, default.clusters)
+    if rival.clusters.k != default.clusters.k:
+        return False
+    if not (shape.is_neighbour_graph or shape.is_long):
+        return True
+    cuts = [cluster_totals(shape.network, clusters).normalized_cut() for clusters in both]
+    strays = [stray_share(shape.network, clusters) for clusters in both]
+    return cuts[0] <= _WIDER_CUT * cuts[1] and strays[0] <= strays[1] + _MORE_STRAYS
 
 
 def _without_hollowing(start: Clusters, labels: Indices) -> Indices:
-    """Give its members back to each cluster that would end with under half of them."""
+    """Give its members back to each cluster that would end with no more than half as many."""
     labels, least = labels.copy(), np.bincount(start.labels) // 2 + 1
     while (hollow := (np.bincount(labels, minlength=start.size) < least)[start.labels]).any():
         labels[hollow] = start.labels[hollow]

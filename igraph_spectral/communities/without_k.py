@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..embedding.count import count_clusters
-from ..embedding.spectrum import major_components
+from ..embedding.allotment import major_components
+from ..embedding.bethe_hessian import count_informative
 from ..graphs.conditioning import Conditioned, condition
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
@@ -78,7 +78,7 @@ def _by_spectrum(
     """Take k from the Bethe Hessian, which sees blocks down to the threshold of detectability."""
     if rival.saving > undivided.saving and rival.clusters.k >= _MOST_EIGENVECTORS:
         return None
-    k = count_clusters(setting.network, run, max_k=_MOST_EIGENVECTORS)
+    k = count_informative(setting.network, _MOST_EIGENVECTORS, run)
     if not undivided.clusters.k < k < _MOST_EIGENVECTORS:
         return None
     found = find_k_communities(setting.network, k, run)

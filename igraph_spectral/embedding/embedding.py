@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..graphs.conditioning import Conditioned, condition
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
@@ -16,18 +17,37 @@ from ..runtime.memory import require_memory
 from ..runtime.run import Run, start_run
 from .diagnostics import diagnose
 from .methods import METHODS, method_tau
-from .regularization import Tau
+from .regularization import Tau, is_automatic
 from .scaling import SCALINGS, scale_rows
-from .spectrum import ComponentSpectrum, Spectrum, solve_spectrum
+from .shape import Shape
+from .spectrum import ComponentSpectrum, Spectrum, solve_leading, solve_spectrum
 from .varimax import varimax
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SETTLED = 0.2
-_SETTLED_UNDER_RATIOS = 0.005  # Ratios magnify the error of small entries.
+# The residual norm over the eigenvalue gap. A tighter one takes more products, and changes hardly
+# a label. Ratios need it, because they magnify the error of small entries.
+_TOLERANCE, _RATIO_TOLERANCE = 0.2, 0.005
 _FINEST_TOL = 1e-12
-_WEAK_GAP = 0.1
+_WEAK_GAP = 0.1  # SCORE+ takes vector k + 1 below this relative gap (Jin, Ke and Luo 2021).
+
+
+class Settings(NamedTuple):
+    """The arguments of `embed`, and what only this package's own callers set."""
+
+    k: int
+    method: str = "regularized"
+    tau: Tau = "auto"
+    scaling: str | None = None
+    tolerance: Tolerance | None = None
+    extra: int = 0  # Vectors to solve for beyond the k.
+    ignores_components: bool = False  # Take the leading vectors, on whichever components they lie.
+
+    @property
+    def is_adaptive(self) -> bool:
+        """Whether the defaults may adapt the matrix to the graph."""
+        return is_automatic(self.tau) and METHODS[self.method].fixed_tau is None
 
 
 @dataclass(eq=False, repr=False)
@@ -50,13 +70,18 @@ class Embedding:
         The weighted degree of each vertex.
     k, method, tau, scaling
         What was used.
+    notes : list of str
+        What the defaults chose: τ, and any change to the loops, weights or scaling.
     """
 
     k: int
     method: str
     tau: float
     scaling: str
+    network: Network
+    conditioned: Conditioned
     spectrum: Spectrum
+    settings: Settings
     seed: int
     threads: int
 
@@ -73,20 +98,46 @@ class Embedding:
     @property
     def converged(self) -> bool:
         """Whether every vector met the tolerance."""
-        return all(piece.pairs.converged for piece in self._pieces)
+        return all(part.pairs.converged for part in self._parts)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the defaults chose, in words."""
+        if not self.settings.is_adaptive:
+            return []
+        rescaled = self.settings.scaling is None and self.scaling != METHODS[self.method].scaling
+        return [
+            f"tau {self.tau:.3g}",
+            *self.conditioned.notes,
+            *[f"{self.scaling} scaling"] * rescaled,
+        ]
+
+    @property
+    def is_scaling_free(self) -> bool:
+        """Whether clustering may prefer another scaling to the unit rows of the default."""
+        return (
+            self.settings.is_adaptive and self.settings.scaling is None and self.scaling == "unit"
+        )
+
+    @property
+    def relative_gap(self) -> float:
+        """The drop from the last eigenvalue to the next, as a share of the last."""
+        last = self._gather("values").min()
+        following = max(part.pairs.following for part in self._parts)
+        return float(1 - following / last) if last > 0 else 0.0
 
     @property
     def strength(self) -> Floats:
         """The weighted degree of each vertex."""
-        return self.spectrum.network.strength.copy()
+        return self.conditioned.network.strength.copy()
 
     @cached_property
     def eigenvectors(self) -> Floats:
         """The unit eigenvectors, in columns."""
-        n, count = self.spectrum.network.n, self._order.size
+        n, count = self.conditioned.network.n, self._order.size
         require_memory(8 * n * count, f"an array of {n:,} by {count:,}", "lower k")
         result = np.zeros((n, count))
-        for (vertices, pairs), columns in zip(self._pieces, self._columns, strict=True):
+        for (vertices, pairs), columns in zip(self._parts, self._columns, strict=True):
             vectors = pairs.vectors
             signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)
             factors = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
@@ -96,7 +147,7 @@ class Embedding:
     @cached_property
     def vectors(self) -> Reals:
         """The scaled rows: the points that k-means clusters."""
-        network, vectors = self.spectrum.network, self.eigenvectors
+        network, vectors = self.conditioned.network, self.eigenvectors
         if METHODS[self.method].weighs_by_eigenvalue:
             vectors = vectors * self.eigenvalues
         firsts = [columns[0] for columns in self._columns]
@@ -129,7 +180,7 @@ class Embedding:
 
     def __repr__(self) -> str:
         return (
-            f"Embedding of {self.spectrum.network.n} vertices by {self.method} "
+            f"Embedding of {self.conditioned.network.n} vertices by {self.method} "
             f"(tau {self.tau:.4g}): {self.eigenvalues.size} eigenvalues from "
             f"{self.eigenvalues[0]:.4g} to {self.eigenvalues[-1]:.4g}"
             f"{'' if self.converged else ', not converged'}"
@@ -139,29 +190,28 @@ class Embedding:
         """Apply the rule of SCORE+: take vector k + 1 too if its eigenvalue is close."""
         if not METHODS[self.method].weighs_by_eigenvalue:
             return 0
-        values = -np.sort(
-            -np.concatenate([p.pairs.values for p in self.spectrum.pieces(k, 1).values()])
-        )
+        values = np.concatenate([part.pairs.values for part in self.spectrum.select(k, 1).values()])
+        values = values[np.argsort(-self.spectrum.rank(values), kind="stable")]
         return int(
-            values.size > k and values[k - 1] > 0 and values[k] >= (1 - _WEAK_GAP) * values[k - 1]
+            values.size > k and values[k - 1] != 0 and values[k] / values[k - 1] >= 1 - _WEAK_GAP
         )
 
     @cached_property
-    def _pieces(self) -> list[ComponentSpectrum]:
-        return list(self.spectrum.pieces(self.k, self.extra_vectors(self.k)).values())
+    def _parts(self) -> list[ComponentSpectrum]:
+        return list(self.spectrum.select(self.k, self.extra_vectors(self.k)).values())
 
     @cached_property
     def _order(self) -> np.ndarray:
-        return np.argsort(-self._gather("values"), kind="stable")
+        return np.argsort(-self.spectrum.rank(self._gather("values")), kind="stable")
 
     @property
     def _columns(self) -> list[np.ndarray]:
-        """For each piece, where its vectors stand among all."""
-        ends = np.cumsum([piece.pairs.values.size for piece in self._pieces])
+        """For each component, where its vectors stand among all."""
+        ends = np.cumsum([part.pairs.values.size for part in self._parts])
         return np.split(np.argsort(self._order), ends[:-1])
 
     def _gather(self, name: str) -> Floats:
-        return np.concatenate([getattr(piece.pairs, name) for piece in self._pieces])
+        return np.concatenate([getattr(part.pairs, name) for part in self._parts])
 
 
 def embed(
@@ -179,8 +229,8 @@ def embed(
 ) -> Embedding:
     """Embed the vertices by the k leading eigenvectors of a method's matrix.
 
-    On a disconnected graph, each component that is not small beside a cluster gets its own first
-    vector, and the leading vectors fill the remaining places.
+    On a disconnected graph, each component that gets a cluster has its own first vector, and the
+    leading vectors of the large ones fill the remaining places.
 
     Parameters
     ----------
@@ -211,31 +261,58 @@ def embed(
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
         tolerance = None if tol is None else relative_to_values(tol)
-        return embed_network(network, network.check_k(k), method, tau, scaling, run, tolerance)
+        return embed_network(
+            network, Settings(network.check_k(k), method, tau, scaling, tolerance), run
+        )
 
 
 def embed_network(
-    network: Network,
-    k: int,
-    method: str,
-    tau: Tau,
-    scaling: str | None,
-    run: Run,
-    tolerance: Tolerance | None = None,
-    *,
-    fair: bool = True,
-    tau_share: float = 1.0,
+    network: Network, settings: Settings, run: Run, *, is_conditioned: bool = False
 ) -> Embedding:
-    """Do the work of `embed` within a run. See `Spectrum` for `fair`."""
-    automatic = isinstance(tau, str) and tau == "auto"
-    tau = tau_share * method_tau(network, method, tau, run)
-    entry = METHODS[method]
-    scaling = entry.scaling if scaling is None else check_choice("scaling", scaling, SCALINGS)
-    tolerance = tolerance or relative_to_gap(
-        _SETTLED_UNDER_RATIOS if scaling == "ratio" else _SETTLED
+    """Do the work of `embed` within a run."""
+    check_choice("method", settings.method, METHODS)
+    if settings.scaling is not None:
+        check_choice("scaling", settings.scaling, SCALINGS)
+    is_due = settings.is_adaptive and not is_conditioned
+    conditioned = condition(network) if is_due else Conditioned(network, False, False)
+    shape = Shape(conditioned.network, run.threads)
+    tau = method_tau(shape, settings.method, settings.tau)
+    return solve_embedding(network, conditioned, shape, tau, settings, run)
+
+
+def solve_embedding(
+    network: Network,
+    conditioned: Conditioned,
+    shape: Shape,
+    tau: float,
+    settings: Settings,
+    run: Run,
+) -> Embedding:
+    """Embed the conditioned network, whose shape is given, with this τ."""
+    k, method = settings.k, METHODS[settings.method]
+    scaling = settings.scaling or method.scaling
+    tolerance = settings.tolerance or relative_to_gap(
+        _RATIO_TOLERANCE if scaling == "ratio" else _TOLERANCE
     )
-    matrix = entry.matrix(network.symmetric, network.strength, tau)
-    guarded = fair and automatic and (entry.fixed_tau is None or tau > 0)
-    extra = int(entry.weighs_by_eigenvalue)
-    spectrum = solve_spectrum(network, matrix, k, extra, tolerance, run, fair=fair, guarded=guarded)
-    return Embedding(k, method, tau, scaling, spectrum, run.seed, run.threads)
+    matrix = method.matrix(shape.network.symmetric, shape.network.strength, tau)
+    extra = max(settings.extra, method.weighs_by_eigenvalue)
+    if settings.ignores_components:
+        spectrum = solve_leading(
+            shape, matrix, k + extra, tolerance, run, by_magnitude=method.by_magnitude
+        )
+    else:
+        spectrum = solve_spectrum(
+            shape, matrix, k, extra, tolerance, run, by_magnitude=method.by_magnitude
+        )
+    return Embedding(
+        k,
+        settings.method,
+        tau,
+        scaling,
+        network,
+        conditioned,
+        spectrum,
+        settings,
+        run.seed,
+        run.threads,
+    )

@@ -1,23 +1,29 @@
-"""Leading eigenpairs of a graph that may be disconnected, and which component gets which."""
+"""Leading eigenpairs of a graph that may be disconnected.
+
+Components are solved apart, because their eigenvalues can tie and their vectors would then mix.
+"""
 
 import heapq
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..graphs.network import Network
-from ..linalg.components import Components, find_components
+from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
 from ..linalg.graph_matrix import GraphMatrix, SparseOperator
-from ..runtime.arrays import Floats, Indices, Mask, Offsets
+from ..linalg.magnitude import largest_eigenpairs
+from ..runtime.arrays import Floats, Indices, Mask
 from ..runtime.run import Run
+from .allotment import Allotment
+from .shape import Shape
 
-_FRAGMENT_SHARE = 0.1  # Of an average cluster.
-_SMALLEST_COMMUNITY = 3
-_TIE = 1e-9
-_LAST = -1e300  # Below every eigenvalue, and safe in arithmetic.
-WHOLE = -1
+COUPLED = -1
+"""Stands for all components together, where a dense term in the matrix couples them."""
+
+_DECIMALS = 12  # Eigenvalues that agree so far are ties, which rounding must not decide.
 
 
 class ComponentSpectrum(NamedTuple):
@@ -28,146 +34,136 @@ class ComponentSpectrum(NamedTuple):
 
     def rows(self, kept: Mask) -> "ComponentSpectrum":
         """Keep the marked rows."""
-        return ComponentSpectrum(
-            self.vertices[kept], self.pairs._replace(vectors=self.pairs.vectors[kept])
-        )
+        pairs = self.pairs._replace(vectors=self.pairs.vectors[kept])
+        return ComponentSpectrum(self.vertices[kept], pairs)
 
 
 @dataclass(frozen=True)
 class Spectrum:
     """The eigenpairs found on each component, which serve any k up to the one solved for.
 
-    A matrix with a dense term couples the components, and has the one piece `WHOLE`.
-    The true eigenvalues are `unit` times those of the pieces. With `fair`, each major component
-    gets its first vector even if that is not among the leading ones.
+    Attributes
+    ----------
+    allotment : Allotment or None
+        None lets all eigenvalues compete alike, whatever their component.
+    unit : float
+        The true eigenvalues are this many times those in `solved`.
+    by_magnitude : bool
+        Whether the largest in magnitude lead, and not the algebraically largest.
     """
 
-    network: Network
-    components: Components
+    shape: Shape
     solved: dict[int, ComponentSpectrum]
-    unit: float
-    fair: bool = True
-    guarded: bool = False
+    allotment: Allotment | None = None
+    unit: float = 1.0
+    by_magnitude: bool = False
 
-    def ceilings(self, majors: list[int]) -> Floats:
-        """Return, for each component, the highest value with which its vectors compete.
+    def rank(self, values: Floats) -> Floats:
+        """Return the numbers by which eigenvalues lead."""
+        return np.round(np.abs(values) if self.by_magnitude else values, _DECIMALS)
 
-        Isolated vertices get a vector only when k leaves no other choice. A light τ, or heavy
-        weights, would give one to any scrap. If `guarded`, a minor component no larger than the
-        mean degree counts for what it could reach without weights, and with τ at half that mean.
-        """
-        degrees = np.diff(self.network.symmetric.indptr)
-        highest, mean = self.components.reduce(np.maximum, degrees), degrees[degrees > 0].mean()
-        scraps = self.guarded & (self.components.sizes <= max(mean, 2))
-        ceilings = np.where(scraps, highest / (highest + mean / 2), np.inf)
-        ceilings[highest == 0] = _LAST
-        ceilings[majors] = np.inf
-        return ceilings
-
-    def pieces(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
-        """Choose k + `extra` vectors: the first of each major component, then the leading ones."""
-        if len(self.solved) == 1:
-            shares = dict.fromkeys(self.solved, k + extra)
-        else:
-            majors = _entitled(self.network, self.components, k, self.fair)
-            shares, ceilings = dict.fromkeys(majors, 1), self.ceilings(majors)
-            others = [
-                (-min(value, ceilings[component]), -value, rank, component)
-                for rank, (component, (_, pairs)) in enumerate(self.solved.items())
-                for value in np.round(pairs.values[shares.get(component, 0) :], 12).tolist()
-            ]
-            for *_, component in heapq.nsmallest(k + extra - len(majors), others):
-                shares[component] = shares.get(component, 0) + 1
+    def select(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
+        """Return the k + `extra` vectors for k clusters, by component."""
+        counts = Counter(component for *_, component in heapq.nsmallest(k + extra, self._queue(k)))
         return {
-            component: ComponentSpectrum(
-                self.solved[component].vertices, self.solved[component].pairs.first(share)
-            )
-            for component, share in shares.items()
+            component: part._replace(pairs=part.pairs.first(counts[component]))
+            for component, part in self.solved.items()
+            if component in counts
         }
 
-    def clustered_pieces(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
-        """Return `pieces`, without the rows that a coupled matrix gives to fragments."""
-        pieces = self.pieces(k, extra)
-        if WHOLE not in pieces:
-            return pieces
-        vertices, pairs = pieces[WHOLE]
-        energy = np.empty(vertices.size)
-        energy[vertices] = (pairs.vectors[:, :k] ** 2).sum(axis=1)
-        kept = self.components.reduce(np.add, energy) > 0.5  # It holds most of a vector.
-        kept[major_components(self.network, self.components, k)] = True
-        piece = pieces[WHOLE].rows(self.components.spread(kept)[vertices])
-        return {WHOLE: piece} if piece.vertices.size >= k else pieces
+    def _queue(self, k: int) -> list[tuple[int, float, int, int]]:
+        """List every vector's component, behind the keys that give its turn.
 
-
-def major_components(network: Network, components: Components, k: float) -> Offsets:
-    """Return the components that are not small beside a cluster, largest first.
-
-    The bar drops as far as is needed for them to hold at least half of the edges.
-    """
-    sizes, indptr = components.sizes, network.symmetric.indptr
-    if sizes.size == 1:
-        return np.zeros(1, np.int64)
-    order = np.argsort(-sizes, kind="stable")
-    entries = components.reduce(np.add, np.diff(indptr))[order]
-    bar = max(_SMALLEST_COMMUNITY, _FRAGMENT_SHARE * np.count_nonzero(network.strength) / k)
-    half = np.searchsorted(np.cumsum(entries), indptr[-1] / 2, side="right")
-    return order[(sizes[order] >= min(bar, sizes[order[half]])) & (entries > 0)]
+        First comes one vector for each component that is allotted a cluster, then the further
+        vectors that split a major component, then the rest, and last those of isolated vertices.
+        """
+        majors = [] if self.allotment is None else self.allotment.majors(k)
+        allotted = set() if self.allotment is None else {*majors, *self.allotment.spared(k)}
+        queue = []
+        for position, (component, (vertices, pairs)) in enumerate(self.solved.items()):
+            ranks = self.rank(pairs.values)
+            turns = np.where((ranks > 0) & (component in majors), 1, 2)
+            turns[0] = 0 if component in allotted else turns[0]
+            turns += not self.shape.network.strength[vertices].any()
+            queue += [
+                (*key, position, component)
+                for key in zip(turns.tolist(), (-ranks).tolist(), strict=True)
+            ]
+        return queue
 
 
 def solve_spectrum(
-    network: Network,
+    shape: Shape,
     matrix: GraphMatrix,
     k: int,
     extra: int,
     tolerance: Tolerance,
     run: Run,
     *,
-    fair: bool,
-    guarded: bool,
+    by_magnitude: bool = False,
 ) -> Spectrum:
-    """Solve each component that may hold one of the k + `extra` chosen vectors.
-
-    Components are solved apart, because their eigenvalues can tie and their vectors then mix.
-    """
-    components = find_components(network.symmetric)
-    solved: dict[int, ComponentSpectrum] = {}
-    spectrum = Spectrum(network, components, solved, matrix.unit, fair, guarded)
-
-    def solve(vertices: Indices, count: int) -> ComponentSpectrum:
-        operator, count = SparseOperator(matrix, vertices, run), min(count, vertices.size)
-        return ComponentSpectrum(vertices, leading_eigenpairs(operator, count, tolerance, run))
-
+    """Solve the components that hold the k + `extra` vectors for k clusters."""
+    components, allotment = shape.components, Allotment.of(shape, k, run)
+    spectrum = Spectrum(shape, {}, allotment, matrix.unit, by_magnitude)
+    solve = _solver(matrix, by_magnitude, tolerance, run)
+    majors, spared = allotment.majors(k), allotment.spared(k)
     if matrix.rank_one is not None and components.sizes.size > 1:
-        solved[WHOLE] = solve(components.order, k + extra)
-        return spectrum
+        # A dense fragment would take a vector, so it is left out. Others keep the matrix exact.
+        left_out = np.setdiff1d(allotment.dense, majors + spared)
+        is_kept = ~np.isin(np.arange(components.sizes.size), left_out)
+        vertices = components.order[np.repeat(is_kept, components.sizes)]
+        return replace(spectrum, solved={COUPLED: solve(vertices, k + extra)})
 
-    majors = _entitled(network, components, k, fair)
-    free = k + extra - len(majors)
-    solved |= {major: solve(components.vertices(major), 1 + free) for major in majors}
-    if free and len(majors) < components.sizes.size:
-        leading = heapq.nlargest(
-            free, (v for _, pairs in solved.values() for v in pairs.values[1:])
-        )
-        ceilings = spectrum.ceilings(majors)
-        for minor, bound in _minor_components(components, matrix, ceilings, majors):
-            if len(leading) == free and bound <= leading[-1] + _TIE * abs(leading[-1]):
-                break
-            solved[minor] = solve(components.vertices(minor), free)
-            values = np.minimum(solved[minor].pairs.values, ceilings[minor])
-            leading = heapq.nlargest(free, [*leading, *values])
+    further = k + extra - len(majors) - len(spared)
+    for component in majors + spared:
+        spectrum.solved[component] = solve(components.vertices(component), 1 + further)
+    splits = sum(
+        np.count_nonzero(spectrum.rank(spectrum.solved[c].pairs.values[1:]) > 0) for c in majors
+    )
+    if splits < further:
+        for component in allotment.reserves(k, further - int(splits)):
+            spectrum.solved[component] = solve(components.vertices(component), further)
     return spectrum
 
 
-def _entitled(network: Network, components: Components, k: int, fair: bool) -> list[int]:
-    return major_components(network, components, k)[:k].tolist() if fair else []
+def solve_leading(
+    shape: Shape,
+    matrix: GraphMatrix,
+    count: int,
+    tolerance: Tolerance,
+    run: Run,
+    *,
+    by_magnitude: bool,
+) -> Spectrum:
+    """Solve for the leading vectors of the whole matrix, on whichever components they lie."""
+    components, solve = shape.components, _solver(matrix, by_magnitude, tolerance, run)
+    spectrum = Spectrum(shape, {}, None, matrix.unit, by_magnitude)
+    if matrix.rank_one is not None:
+        return replace(spectrum, solved={COUPLED: solve(components.order, count)})
+    leading: list[float] = []
+    for component, bound in _by_eigenvalue_bound(components, matrix):
+        if len(leading) == count and bound <= leading[-1]:
+            break
+        part = spectrum.solved[component] = solve(components.vertices(component), count)
+        leading = heapq.nlargest(count, [*leading, *spectrum.rank(part.pairs.values)])
+    return spectrum
 
 
-def _minor_components(
-    components: Components, matrix: GraphMatrix, ceilings: Floats, majors: list[int]
-) -> "zip[tuple[int, float]]":
-    """List the other components by a falling bound on their eigenvalues."""
-    uncapped = np.round(components.reduce(np.maximum, matrix.diagonal + matrix.radius), 12)
-    bounds = np.minimum(uncapped, ceilings)
-    order = np.lexsort((-components.sizes, -uncapped, -bounds))
-    order = order[~np.isin(order, majors)]
+def _solver(
+    matrix: GraphMatrix, by_magnitude: bool, tolerance: Tolerance, run: Run
+) -> Callable[[Indices, int], ComponentSpectrum]:
+    eigenpairs = largest_eigenpairs if by_magnitude else leading_eigenpairs
+
+    def solve(vertices: Indices, count: int) -> ComponentSpectrum:
+        operator = SparseOperator(matrix, vertices, run)
+        return ComponentSpectrum(
+            vertices, eigenpairs(operator, min(count, vertices.size), tolerance, run)
+        )
+
+    return solve
+
+
+def _by_eigenvalue_bound(components: Components, matrix: GraphMatrix) -> "zip[tuple[int, float]]":
+    bounds = np.round(components.reduce(np.maximum, matrix.diagonal + matrix.radius), _DECIMALS)
+    order = np.lexsort((-components.sizes, -bounds))
     return zip(order.tolist(), bounds[order].tolist(), strict=True)

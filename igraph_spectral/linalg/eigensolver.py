@@ -41,11 +41,15 @@ class Eigenpairs(NamedTuple):
     vectors: Reals
     residuals: Floats
     converged: bool = True
+    following: float = -np.inf  # The next eigenvalue, or a lower bound on it.
 
     def first(self, count: int) -> "Eigenpairs":
         """Keep the `count` leading pairs."""
-        values, vectors, residuals, converged = self
-        return Eigenpairs(values[:count], vectors[:, :count], residuals[:count], converged)
+        values, vectors, residuals, converged, following = self
+        following = float(values[count]) if count < values.size else following
+        return Eigenpairs(
+            values[:count], vectors[:, :count], residuals[:count], converged, following
+        )
 
 
 def relative_to_gap(share: float) -> Tolerance:
@@ -98,8 +102,9 @@ def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
     matrix = operator.dense()
     # The whole decomposition: LAPACK's drivers for a subset can fail on repeated eigenvalues.
     values, vectors = scipy.linalg.eigh(matrix, driver="evd", check_finite=False)
-    values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count].copy()
-    return Eigenpairs(values, vectors, np.linalg.norm(matrix @ vectors - vectors * values, axis=0))
+    values, vectors = values[::-1][: count + 1], vectors[:, ::-1][:, : count + 1].copy()
+    residuals = np.linalg.norm(matrix @ vectors - vectors * values, axis=0)
+    return Eigenpairs(values, vectors, residuals).first(count)
 
 
 def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:

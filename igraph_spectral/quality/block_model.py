@@ -29,7 +29,8 @@ class Fit(NamedTuple):
     shares, squares : ndarray
         The sum of the members' shares of the total strength, and that of their squares.
     sizes : ndarray
-        The members that have edges.
+        The members. One whose edges weigh less than one independent edge counts for that weight
+        only: it can explain no more, so its label must cost no more.
     total : float
         The weight of the whole graph, counted in independent edges.
     pairs : float
@@ -88,7 +89,7 @@ class Fit(NamedTuple):
         n, k = sizes.sum(), sizes.size
         if k <= 1:
             return 0.0
-        of_sizes = gammaln(n) - gammaln(k) - gammaln(n - k + 1)
+        of_sizes = gammaln(max(n, k)) - gammaln(k) - gammaln(max(n - k, 0) + 1)
         of_labels = gammaln(n + 1) - gammaln(sizes + 1).sum()
         return float(of_sizes + of_labels + np.log1p(self.observed).sum() / 2)
 
@@ -113,10 +114,11 @@ class BlockModel:
     def __init__(self, matrix: Csr, strength: Floats, unit: float | None = None) -> None:
         self.matrix, self._volume = matrix, float(strength.sum())
         self._shares = strength / self._volume
-        self._squares, self._has_edges = self._shares**2, (strength > 0).astype(np.float64)
+        self._squares = self._shares**2
         self._pairs = max(float(self._shares @ (1 - self._shares)), _ROUNDING)
         self.unit = unit or self._dispersion()
         self.degrees = strength / self.unit
+        self._counts = np.minimum(self.degrees, 1)
 
     @classmethod
     def of(cls, network: Network) -> "BlockModel":
@@ -129,7 +131,7 @@ class BlockModel:
         _sum_inside(*self.matrix, clusters.labels, inside)
         sums = (
             np.bincount(clusters.labels, values, clusters.size).astype(np.float64, copy=False)
-            for values in (self._shares, self._squares, self._has_edges)
+            for values in (self._shares, self._squares, self._counts)
         )
         shares, squares, sizes = sums
         total = self._volume / self.unit / 2

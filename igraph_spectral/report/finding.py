@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..communities.rewiring import beats_rewirings
 from ..embedding.count import count_clusters
-from ..embedding.methods import mean_excess_degree
+from ..embedding.matrices import mean_excess_degree
 from ..graphs.conditioning import condition
 from ..graphs.labels import Clusters
 from ..graphs.network import Network

@@ -1,10 +1,11 @@
 """Refuse work that cannot fit, before it starts."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-_ALWAYS_FITS = 2**26
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_ALWAYS_FITS = 2**26  # Asking the system takes longer than work that needs fewer bytes.
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class TooLargeError(ValueError, MemoryError):
@@ -12,21 +13,33 @@ class TooLargeError(ValueError, MemoryError):
 
 
 def available_memory() -> int:
-    """Return the bytes that the machine, the container and `ulimit` still allow this process."""
+    """Return the bytes that the machine, the container or job, and `ulimit` still allow."""
     import psutil
 
     process = psutil.Process()
     used = process.memory_info()
     room = [psutil.virtual_memory().available]
-    for path in _CGROUP_LIMITS:
+    for file in _cgroup_limit_files():
         with suppress(OSError, ValueError):  # No such file, or "max" for no limit.
-            room.append(int(Path(path).read_text()) - used.rss)
+            room.append(int(file.read_text()) - used.rss)
     if psutil.LINUX:
         for resource, taken in ((psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data)):
             limit = process.rlimit(resource)[0]
             if limit != psutil.RLIM_INFINITY:
                 room.append(limit - taken)
     return max(min(room), 0)
+
+
+def _cgroup_limit_files() -> Iterator[Path]:
+    """Yield the limits of this process's control group and those above it, as Slurm nests them."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        own = Path(group.lstrip("/"))
+        for folder in (own, *own.parents):
+            if not controllers:
+                yield _CGROUP_ROOT / folder / "memory.max"
+            elif "memory" in controllers.split(","):  # Version 1.
+                yield _CGROUP_ROOT / "memory" / folder / "memory.limit_in_bytes"
 
 
 def require_memory(needed: float, what: str, remedy: str) -> None:

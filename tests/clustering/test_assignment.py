@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
+import igraph_spectral as igs
 from igraph_spectral.clustering.kmeans import lloyd
 from igraph_spectral.clustering.relocation import relocate_centres
 from igraph_spectral.runtime.run import start_run
@@ -34,3 +35,14 @@ def test_relocation_leaves_a_local_optimum(run):
     stuck = lloyd(points, np.array([[-1.0, 0], [1, 0], [0, 60], [47, 0]]), 1e-4, run)
     assert ari(blob, stuck.labels) < 0.7
     assert ari(blob, relocate_centres(points, stuck, 1e-4, run).labels) == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_small_graphs_end_as_low_as_a_hundred_restarts(seed):
+    graph = igs.largest_component(
+        igs.planted_partition(600, 8, mean_degree=14, mixing=0.6, seed=seed)
+    )
+    partition = igs.spectral_clustering(graph, 8, method="score_plus")
+    points, labels = partition.embedding.vectors, partition.labels
+    inertia = sum(points[labels == c].var(axis=0).sum() * (labels == c).sum() for c in range(8))
+    assert inertia <= 1.001 * KMeans(8, n_init=100, random_state=0).fit(points).inertia_

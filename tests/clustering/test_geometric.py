@@ -95,3 +95,8 @@ def test_default_tolerance_gives_the_clusters_of_exact_vectors(n, noise, seed):
     graph = igs.knn_graph(make_moons(n, noise=noise, random_state=seed)[0])
     exact = igs.embed(graph, 2, tol=1e-7).cluster()
     assert ari(exact.labels, igs.spectral_clustering(graph, 2)) > 0.95
+
+
+@pytest.mark.parametrize("k", [34, 49, 50, 51])
+def test_eigenvector_cuts_stop_at_the_last_vector(karate, k):
+    assert igs.eigenvector_cuts(karate, k)["eigenvector"].tolist() == list(range(2, 35))

@@ -61,8 +61,9 @@ def test_heavy_tailed_weights_do_not_hide_the_blocks():
     assert ari(graph.vs["block"], partition) > 0.85
 
 
-def test_large_blocks_are_not_cut_up_beside_small_ones():
-    graph = datasets.simple_graph("uneven")
+@pytest.mark.parametrize("seed", range(4))
+def test_large_blocks_are_not_cut_up_beside_small_ones(seed):
+    graph = datasets.simple_graph("uneven", seed)
     assert ari(graph.vs["label"], igs.find_communities(graph, len(datasets.UNEVEN_SIZES))) > 0.95
 
 

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import igraph_spectral as igs
+from benchmarks.datasets import block_graph
 from igraph_spectral.embedding.methods import METHODS
 from tests.answers import ari, dense_adjacency
 
@@ -35,9 +36,13 @@ def blocks(n, weighted=True):
 def test_eigenpairs_match_the_dense_definition(method, n):
     graph = blocks(n)
     graph.add_edges([(0, 0), (1, 2), (1, 2)], {"weight": [2, 1, 3]})
-    embedding = igs.embed(graph, 4, method=method, tol=1e-9)
+    tau = "mean" if METHODS[method].fixed_tau is None else "auto"
+    embedding = igs.embed(graph, 4, method=method, tau=tau, tol=1e-9)
     matrix = definition(graph, method, embedding.tau)
     values, vectors = np.linalg.eigh(matrix)
+    if method.startswith("score"):
+        by_magnitude = np.argsort(np.abs(values))
+        values, vectors = values[by_magnitude], vectors[:, by_magnitude]
     count = embedding.eigenvalues.size
     np.testing.assert_allclose(embedding.eigenvalues, values[::-1][:count], atol=1e-8)
     overlap = np.abs(embedding.eigenvectors.T @ vectors[:, ::-1][:, :count])
@@ -142,3 +147,12 @@ def test_min_core_labels_the_periphery_from_its_neighbours():
 def test_bad_arguments_are_named(karate, options, error, message):
     with pytest.raises(error, match=message):
         igs.spectral_clustering(karate, **{"k": 2} | options)
+
+
+@pytest.mark.parametrize("method", ["score", "score_plus"])
+@pytest.mark.parametrize("inside", [0.02, 0])
+def test_score_finds_blocks_that_link_mostly_across(method, inside):
+    graph = block_graph([200, 200], [[inside, 0.2], [0.2, inside]], seed=0)
+    partition = igs.spectral_clustering(graph, 2, method=method)
+    assert ari(graph.vs["label"], partition) == 1
+    assert partition.embedding.eigenvalues[0] > 0 > partition.embedding.eigenvalues[1]

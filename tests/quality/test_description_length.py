@@ -1,8 +1,9 @@
-from math import comb, factorial, log, prod
+from math import log
 
 import igraph as ig
 import numpy as np
 import pytest
+from scipy.special import binom, gamma
 
 import igraph_spectral as igs
 from tests.answers import dense_adjacency
@@ -21,8 +22,10 @@ def by_the_formula(graph, labels):
         matrix[pairs].sum() / unit / 2 * log(matrix[pairs].sum() / expected[pairs].sum())
         for pairs in [*dense, ~np.any([*dense, expected < 0], axis=0)]
     )
-    n, sizes = len(labels), np.bincount(labels).tolist()
-    names = comb(n - 1, len(sizes) - 1) * factorial(n) // prod(map(factorial, sizes))
+    sizes = np.bincount(labels, np.minimum(matrix.sum(axis=0) / unit, 1))
+    names = (
+        binom(sizes.sum() - 1, sizes.size - 1) * gamma(sizes.sum() + 1) / gamma(sizes + 1).prod()
+    )
     rates = sum(log(1 + matrix[block].sum() / unit / 2) / 2 for block in blocks)
     return log(names) + rates - likelihood
 

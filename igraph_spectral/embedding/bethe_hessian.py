@@ -1,0 +1,64 @@
+"""How many clusters the spectrum of the Bethe Hessian shows."""
+
+import numpy as np
+
+from ..graphs.network import Network
+from ..linalg.components import find_components
+from ..linalg.eigensolver import leading_eigenpairs
+from ..linalg.graph_matrix import SparseOperator
+from ..linalg.operator import Operator
+from ..linalg.selection import without_diagonal
+from ..runtime.arrays import Floats
+from ..runtime.run import Run
+from .matrices import mean_excess_degree, normalized
+
+_FIRST_COUNT = (
+    12  # It fills one cache line per row; most graphs with a count at all have a small one.
+)
+_PRECISION = 0.002  # An eigenvalue this near the threshold, relatively, may fall on either side.
+
+
+def count_informative(network: Network, limit: int, run: Run, *, by_gap: bool = False) -> int:
+    """Count the negative eigenvalues of the loop-free pattern's Bethe Hessian, from 1 to `limit`.
+
+    There are as many as the regularized matrix with τ = r² − 1 has above 1/r (Sylvester's law of
+    inertia), and the latter is far better conditioned. With `by_gap`, count only down to the
+    widest gap among them.
+    """
+    pattern = without_diagonal(network.symmetric).pattern()
+    degree, order = pattern.row_sums(), find_components(pattern).order
+    r_squared = mean_excess_degree(degree) if degree.any() else 0.0
+    if r_squared <= 1 + 1e-9:  # Paths and cycles at most: nothing branches.
+        return 1
+    operator = SparseOperator(
+        normalized(pattern, degree, r_squared - 1), order[degree[order] > 0], run
+    )
+    threshold = (1 + 1e-9) / np.sqrt(r_squared)
+    values = _values_down_to(operator, threshold, limit, by_gap, run)
+    count = int((values > threshold).sum())
+    if by_gap and min(count, limit - 1) > 2:
+        return 2 + int(np.argmax(-np.diff(values[1 : count + 1])))
+    return max(count, 1)
+
+
+def _values_down_to(
+    operator: Operator, threshold: float, limit: int, accurate: bool, run: Run
+) -> Floats:
+    """Return the leading eigenvalues up to the first below `threshold`, or `limit` of them."""
+
+    def tolerance(values: Floats, count: int) -> Floats:
+        # Ritz values only rise, so those above the threshold are settled. The next one has to
+        # be sure of staying below.
+        targets = np.full(count, 0.01 * threshold if accurate else np.inf)
+        above = int((values[:count] > threshold).sum())
+        if above < count:
+            targets[above + 1 :] = np.inf
+            targets[above] = max(0.2 * (threshold - values[above]), _PRECISION * threshold)
+        return targets
+
+    count, limit = _FIRST_COUNT, min(limit, operator.n)
+    while True:
+        values = leading_eigenpairs(operator, min(count, limit), tolerance, run).values
+        if values[-1] <= threshold or count >= limit:
+            return values
+        count = 3 * count + 22

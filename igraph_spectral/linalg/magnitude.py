@@ -1,0 +1,64 @@
+"""The eigenpairs of largest magnitude, from the two ends of the spectrum."""
+
+from typing import Any
+
+import numpy as np
+
+from ..runtime.arrays import Floats, Reals
+from ..runtime.run import Run
+from .eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
+from .operator import PLAIN_PRODUCT, Operator, Recurrence
+
+_DECIMALS = 9  # A bipartite graph's eigenvalues come in pairs ±λ, of which +λ must lead.
+
+
+def largest_eigenpairs(
+    operator: Operator, count: int, tolerance: Tolerance, run: Run
+) -> Eigenpairs:
+    """Return the `count` eigenvalues of largest magnitude, and their vectors."""
+    top = leading_eigenpairs(operator, count, tolerance, run)
+    bar = max(float(top.values[-1]), 0.0)
+
+    def tolerance_above_bar(values: Floats, count: int) -> Floats:
+        # A value below the bar only has to be sure of staying there, which takes far less work.
+        return np.maximum(tolerance(values, count), 0.2 * (bar - values[:count]))
+
+    bottom = leading_eigenpairs(_Negated(operator), max(count - 1, 1), tolerance_above_bar, run)
+    # Near 0, the two ends of a small spectrum can hold the same vector.
+    from_top, from_bottom = top.values.round(_DECIMALS) >= 0, bottom.values.round(_DECIMALS) > 0
+    values = np.r_[top.values[from_top], -bottom.values[from_bottom]]
+    slack = np.r_[top.residuals[from_top], -bottom.residuals[from_bottom]]
+    chosen = np.argsort(-(np.abs(values) + slack).round(_DECIMALS), kind="stable")[:count]
+    vectors = np.hstack([top.vectors[:, from_top], bottom.vectors[:, from_bottom]])
+    return Eigenpairs(
+        values[chosen],
+        vectors[:, chosen],
+        np.abs(slack[chosen]),
+        top.converged and bottom.converged,
+    )
+
+
+class _Negated:
+    """The `Operator` −M."""
+
+    def __init__(self, operator: Operator) -> None:
+        self._operator, self.n, self.entries = operator, operator.n, operator.entries
+        self.lower, self.upper, self.guess = -operator.upper, -operator.lower, operator.guess
+
+    def new_block(self, width: int, dtype: Any) -> Reals:
+        return self._operator.new_block(width, dtype)
+
+    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
+        self._operator.multiply(block, out, Recurrence(-step.alpha, -step.shift, step.beta))
+
+    def rounding(self, dtype: Any) -> float:
+        return self._operator.rounding(dtype)
+
+    def dense(self) -> Floats:
+        return -self._operator.dense()
+
+    def bandwidth(self) -> int:
+        return self._operator.bandwidth()
+
+    def lower_bands(self) -> Floats:
+        return -self._operator.lower_bands()
