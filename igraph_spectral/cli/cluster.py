@@ -18,6 +18,7 @@ from .explaining import (
 from .loading import add_file, load_graph
 from .messages import inform
 from .running import add_run_options
+from .steering import add_steering_options, steering_arguments
 
 if TYPE_CHECKING:
     import igraph as ig
@@ -50,6 +51,7 @@ def add_options(command: argparse.ArgumentParser) -> None:
     add("--effort", help="default or thorough")
     add("--resolution", type=float, metavar="R", help="of modularity (default: 1)")
     add_explaining_options(command)
+    add_steering_options(command)
 
 
 def run(options: Namespace) -> None:
@@ -91,7 +93,7 @@ def _clustered(graph: "ig.Graph", options: Namespace) -> tuple["igs.Partition", 
         hierarchy = igs.find_hierarchy(graph, **run)
         return hierarchy.best, dict(hierarchy.to_frame().filter(regex="^level_"))
     if (method := _method(options)) == _FIND_COMMUNITIES:
-        return igs.find_communities(graph, options.k, **run), {}
+        return igs.find_communities(graph, options.k, **steering_arguments(options), **run), {}
     tau = "auto" if options.tau is None else options.tau
     return igs.spectral_clustering(graph, options.k, method=method, tau=tau, **run), {}
 
@@ -109,13 +111,18 @@ def _check_method(options: Namespace) -> None:
         raise ValueError("--method find-communities chooses its own --tau; leave that out")
     if options.levels and (options.k is not None or method != _FIND_COMMUNITIES):
         raise ValueError("--levels finds its own clusters; leave out -k, --method and --tau")
+    if options.levels and steering_arguments(options):
+        raise ValueError("--levels takes none of --fixed, --min-size, --max-size and --connected")
 
 
 def _refined(graph: "ig.Graph", start: "igs.Partition", options: Namespace) -> "igs.Partition":
     names = ("objective", "effort", "resolution")
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    if not (options.refine or options.any_k or given):
+    constraints = steering_arguments(options)
+    needs_repair = constraints and _method(options) != _FIND_COMMUNITIES
+    if not (options.refine or options.any_k or given or needs_repair):
         return start
+    given |= constraints
     refined = igs.refine(
         graph, start, keep_k=not options.any_k, seed=options.seed, threads=options.threads, **given
     )

@@ -26,9 +26,8 @@ _MIN_CONTRAST = 1.5
 # By rate alone, cuts between two levels would peel off tiny clusters before they split large ones.
 _BALANCE = 2
 _NEGLIGIBLE = 1e-40  # Of the lightest edge: a link whose merge comes after all others.
-_UNLINKED = (
-    1e-2  # The rate of a merge that no edge makes, beside the lowest of those that one does.
-)
+# The rate of a merge that no edge makes, beside the lowest of those that one does.
+_UNLINKED = 1e-2
 
 
 def finer_levels(best: Candidate, greedy: Greedy) -> list[Clusters]:

@@ -12,9 +12,8 @@ from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .matrices import mean_excess_degree, normalized
 
-_FIRST_COUNT = (
-    12  # It fills one cache line per row; most graphs with a count at all have a small one.
-)
+# It fills one cache line per row; most graphs with a count at all have a small one.
+_FIRST_COUNT = 12
 _PRECISION = 0.002  # An eigenvalue this near the threshold, relatively, may fall on either side.
 
 
