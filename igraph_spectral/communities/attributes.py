@@ -93,7 +93,8 @@ def _could_inform(column: pd.Series) -> bool:
     """Rule out lists, and row numbers, which follow the clusters wherever a file was sorted."""
     if column.empty or not _is_hashable(column):
         return False
-    return not (_is_quantity(column) and (np.diff(column.to_numpy()) == 1).all())
+    values = column.to_numpy()
+    return not (_is_quantity(column) and (values[1:] == values[:-1] + 1).all())
 
 
 def _profile(name: str, column: pd.Series, clusters: Clusters) -> Profile:

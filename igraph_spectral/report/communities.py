@@ -66,7 +66,7 @@ def write_report(
     path : str or path
     title : str
     attributes : names of vertex attributes, optional
-        By default, the three that differ most between the clusters. ``[]`` keeps all off the page.
+        By default, three that differ between the clusters, categories first. ``[]`` shows none.
     coordinates : two names, or array of shape (n, 2), optional
         As in `plot.cluster_map`.
     stability : DataFrame, optional

@@ -70,8 +70,9 @@ def overview(
     table.index = pd.Index(map(as_words, table.index), name="cluster")
     profiles = profile_attributes(network, clusters, attributes)
     if attributes is None:
-        names = [name for name in profiles if name not in besides][:_MOST_ATTRIBUTES]
-        profiles = {name: profiles[name] for name in names}
+        names = [name for name in profiles if name not in besides]
+        names.sort(key=lambda name: profiles[name].shares is None)  # A category names a cluster.
+        profiles = {name: profiles[name] for name in names[:_MOST_ATTRIBUTES]}
     return Overview(shown, table, profiles)
 
 

@@ -29,13 +29,18 @@ def write_page(path: str | os.PathLike[str], template: str, **values: object) ->
         draft.write_text(page, encoding="utf-8", errors="backslashreplace")
 
 
-def picture_url(draw: Callable[[Panels], object], size: Size, columns: int = 1) -> str:
+def picture_url(
+    draw: Callable[[Panels], object], size: Size, columns: int = 1, *, crop: bool = False
+) -> str:
     """Return a drawing as a data URL. It avoids pyplot, which would keep the figure alive."""
     # The usual layout clips the labels of axes whose aspect is fixed.
     figure = import_extra("matplotlib.figure", "plot").Figure(figsize=size, layout="compressed")
     draw(add_panels(figure, 1, columns))
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, metadata={"Software": None})
+    box = "tight" if crop else None
+    figure.savefig(
+        image, format="png", dpi=_DOTS_PER_INCH, bbox_inches=box, metadata={"Software": None}
+    )
     return f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
 
 

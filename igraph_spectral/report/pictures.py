@@ -38,7 +38,7 @@ def draw_pictures(
     linked = np.flatnonzero(largest.table["nearest"] != "")
     if linked.size:
         draw = partial(draw_cluster_graph, network, clusters, True, _MOST_DRAWN)
-        pictures["links"] = picture_url(draw, _LINKS_SIZE)
+        pictures["links"] = picture_url(draw, _LINKS_SIZE, crop=True)
     if linked.size > 2:
         rows = linked[:_MOST_DRAWN]
         texts = [_leaf_text(clusters, largest, row) for row in rows]

@@ -67,6 +67,7 @@ def test_by_default_only_attributes_that_differ_are_shown_strongest_first(blocks
     age = rng.integers(20, 60, 900) + 4 * labels
     for name, values in {
         "noise": rng.normal(size=900),
+        "unbounded": np.full(900, np.inf),
         "coin": rng.choice(["heads", "tails"], 900),
         "constant": np.full(900, "same"),
         "title": np.arange(900).astype(str),
