@@ -71,7 +71,8 @@ class Contents:
         weights = pd.to_numeric(values, errors="coerce").to_numpy(float, copy=True)
         gaps = (values.isna() | (values == "")).to_numpy()
         wrong = np.isnan(weights) & ~gaps
-        if name is None or (options.weights == "auto" and name == "value" and wrong.any()):
+        is_unused = gaps.all() or (name == "value" and wrong.any())  # Only declared, or a label.
+        if name is None or (options.weights == "auto" and is_unused):
             self.leave_unweighted(options)
             return self
         if wrong.any():

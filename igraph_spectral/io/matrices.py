@@ -1,7 +1,7 @@
 """A matrix becomes a graph: each entry is an edge."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import scipy.sparse as sp
@@ -76,29 +76,37 @@ def _one_mode(matrix: Matrix, bipartite: bool | None) -> tuple[list[Any], np.nda
             raise ValueError(f"a {height} × {width} matrix without names can only be bipartite")
         return None
     vertex = {as_name(name): row for row, name in enumerate(rows)}
-    if len(vertex) < height or len(set(columns)) < width:
-        raise ValueError("the matrix repeats a name, so its rows cannot be matched to its columns")
-    shared = [name for name in map(as_name, columns) if name in vertex]
-    if bipartite is None and not len(shared) == height == width:
+    spelt = list(map(as_name, columns))
+    if bipartite is None and vertex.keys() != set(spelt):
+        in_any_case = set(map(str.lower, vertex))
+        shared = [name for name in spelt if name.lower() in in_any_case]
         # Users and items are often both numbered from 1; senders and receivers share most names.
         is_numbered = all(map(is_number, shared))
         if not shared or (is_numbered and height != width):
             return None
-        if is_numbered or 2 * len(shared) < min(height, width):
-            raise ValueError(
-                f"the row and the column {shared[0]!r} could be one vertex or two; pass "
-                f"{either('bipartite', False, True)}"
-            )
+        if is_numbered or 2 * len(vertex.keys() & shared) < min(height, width):
+            refuse_shared_name(shared[0])
+    if len(vertex) < height or len(set(spelt)) < width:
+        raise ValueError("the matrix repeats a name, so its rows cannot be matched to its columns")
     added = [name for name in columns if as_name(name) not in vertex]
-    return rows + added, np.array([vertex.setdefault(as_name(c), len(vertex)) for c in columns])
+    return rows + added, np.array([vertex.setdefault(name, len(vertex)) for name in spelt])
+
+
+def refuse_shared_name(name: object) -> NoReturn:
+    """Ask whether rows and columns are one set of vertices."""
+    raise ValueError(
+        f"the row and the column {name!r} could be one vertex or two; pass "
+        f"{either('bipartite', False, True)}"
+    )
 
 
 def are_respelt(rows: list[Any], columns: list[Any]) -> bool:
-    """Tell whether the columns repeat the rows' names as R rewrites them: X1 for 1, A.B for A B."""
-    left, right = (
-        [re.sub(r"\W", ".", as_name(name).lower()) for name in side] for side in (rows, columns)
-    )
-    prefixes = {
-        b.removesuffix(a) if b.endswith(a) else None for a, b in zip(left, right, strict=False)
-    }
-    return len(left) == len(right) and None not in prefixes and len(prefixes - {""}) <= 1
+    """Tell whether the columns repeat the rows' names, perhaps after a prefix or as R spells them.
+
+    R makes X1 or V1 of 1, and A.B of A B. After any other prefix, numbers match only by chance.
+    """
+    left, right = ([re.sub(r"\W", ".", as_name(name)) for name in side] for side in (rows, columns))
+    if len(left) != len(right) or not all(map(str.endswith, right, left)):
+        return False
+    prefixes = set(map(str.removesuffix, right, left)) - {""}
+    return len(prefixes) <= 1 and (prefixes <= {"X", "V"} or not all(map(is_number, left)))

@@ -8,7 +8,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..runtime.arguments import spelled
-from .matrices import Matrix, are_respelt
+from .matrices import Matrix, are_respelt, refuse_shared_name
 from .options import Options
 from .tables.cells import as_name, is_number
 from .tables.headings import UNNAMED, name_one_kind, named_ends, weight_heading
@@ -40,6 +40,10 @@ def matrix_in_frame(frame: pd.DataFrame, options: Options) -> Matrix | None:
         or (frame.index.inferred_type == "string" and not _head_edges(headings))
     ):
         return None
+    kinds = [as_name(axis.name) for axis in frame.axes]
+    is_numbered_alike = frame.index.dtype.kind == "i" and frame.index.equals(frame.columns)
+    if options.bipartite is None and is_numbered_alike and all(kinds) and not name_one_kind(*kinds):
+        refuse_shared_name(headings[0])
     rows, columns = (
         None if axis.name is None and axis.equals(pd.RangeIndex(axis.size)) else axis.tolist()
         for axis in frame.axes

@@ -206,6 +206,7 @@ def test_a_missing_weight_in_graphml_is_pointed_out(read):
     text = GRAPHML.format("directed", "").replace('<data key="w">2</data>', "")
     with pytest.warns(UserWarning, match="1 of the 2 edges have no Weight, and get 1"):
         assert read(text, "a.graphml").es["weight"] == [1, 0.5]
+    assert not read(text.replace('<data key="w">0.5</data>', ""), "a.graphml").is_weighted()
 
 
 def test_pajeks_relations_stay_distinguishable(read):

@@ -133,6 +133,8 @@ def test_one_of_several_matrices(tmp_path, read):
     [
         ("ab", "bc", {}, "abc", [(0, 1), (1, 2)]),
         ("ab", "bca", {}, "abc", [(0, 1), (1, 2)]),
+        ("12", ["11", "12"], {}, ["1", "2", "11", "12"], [(0, 2), (1, 3)]),
+        ("aa", "xyz", {}, "aaxyz", [(0, 2), (1, 3)]),
         ("ab", "xy", {}, "abxy", [(0, 2), (1, 3)]),
         ("12", "123", {}, "12123", [(0, 2), (1, 3)]),
         ("12", "123", {"bipartite": False}, "123", [(0, 0), (1, 1)]),
@@ -146,7 +148,7 @@ def test_names_tell_one_set_of_vertices_from_two(read, rows, columns, options, n
     assert (graph.vs["name"], graph.get_edgelist()) == (list(names), edges)
 
 
-@pytest.mark.parametrize(("rows", "columns"), [("123", "234"), ("abc", "cxy")])
+@pytest.mark.parametrize(("rows", "columns"), [("123", "234"), ("abc", "cxy"), ("abc", "ABC")])
 def test_names_that_may_overlap_by_chance(read, rows, columns):
     stored = r_files.sparse_matrix(sp.csc_array(np.eye(3)), list(rows), list(columns))
     with pytest.raises(ValueError, match="bipartite=False or bipartite=True"):

@@ -116,6 +116,12 @@ def test_networkx_graphs():
         (pd.DataFrame({"a": ["x"]}), {}, ValueError, "two columns"),
         (np.ones((2, 3)), {"bipartite": False}, ValueError, "can only be bipartite"),
         (pd.crosstab(FRAME["From"], FRAME["To"], margins=True), {}, ValueError, "'All' sums up"),
+        (
+            pd.crosstab([1, 2], [2, 1], rownames=["user"], colnames=["film"]),
+            {},
+            ValueError,
+            "bipartite=",
+        ),
         (np.ones(3), {}, ValueError, "two axes"),
         (np.eye(3), {"weights": "km"}, ValueError, "entries are its weights"),
     ],

@@ -25,7 +25,6 @@ _BINARY_READERS: dict[str, Callable[[Path, Options], Any]] = {
 _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "edgelist": lambda text: read_networkx_edges(text) if NETWORKX_EDGE.match(text) else text,
     "ncol": str,
-    "matrix": str,
     "sif": read_sif,
     "gml": read_gml,
     "graphml": read_graphml,
@@ -36,27 +35,14 @@ _TEXT_READERS: dict[str, Callable[[str], Any]] = {
     "mtx": read_matrix_market,
 }
 # A format's name is also a suffix, and each of its suffixes is also a name.
-_FORMAT_OF = {name: name for name in (*_TEXT_READERS, *_BINARY_READERS)} | {
+_FORMAT_OF = {name: name for name in (*_TEXT_READERS, *_BINARY_READERS, "matrix")} | {
     **dict.fromkeys(("csv", "tsv", "edges"), "edgelist"),
     **dict.fromkeys(("xlsx", "xlsm", "xls", "ods"), "excel"),
     **{"adj": "matrix", "adjacency": "matrix", "graphmlz": "graphml", "net": "pajek"},
     **{"mm": "mtx", "rda": "rdata", "rds": "rdata"},
 }
 # These would pass for edge lists, or for text in another encoding.
-_NOT_READ = {
-    "adjlist",
-    "cys",
-    "dl",
-    "dot",
-    "gdf",
-    "gephi",
-    "gv",
-    "h5ad",
-    "pickle",
-    "pkl",
-    "tar",
-    "tgz",
-}
+_NOT_READ = re.compile("adjlist|cys|dl|dot|gdf|gephi|gv|h5ad|pickle|pkl|tar|tgz")
 _SIGNATURES = {
     "mtx": r"(?i)\A\s*%+MatrixMarket",
     "gexf": r"(?s)\A\s*(?=<).*<gexf\b",
@@ -81,7 +67,7 @@ def load(file: Path, options: Options) -> Any:
         return load_table(file, options)
     if options.part is not None and format not in ("excel", "npz", "mat", "rdata"):
         raise ValueError(f"{spelled('part')} is for workbooks and files of several matrices")
-    if format is None and (suffix := _suffix(file)) in _NOT_READ:
+    if format is None and _NOT_READ.fullmatch(suffix := _suffix(file)):
         raise ValueError(f".{suffix} files are not read; export the graph as GraphML or as CSV")
     if format in _BINARY_READERS:
         return _BINARY_READERS[format](file, options)

@@ -21,6 +21,7 @@ from .files import blaming_the_file
 Record = dict[str, Any]
 
 NETWORKX_EDGE = re.compile(r"(\(.*?\)|\S+) (\(.*?\)|\S+) (\{(?:'weight': ([\d.e+-]+)|.*)\}) *")
+_GEXF_OWN: tuple[tuple[str, type], ...] = (("label", str), ("weight", float))
 _GEXF_TYPES: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("int", "integer", "long", "short"), int),
     **dict.fromkeys(("float", "double"), float),
@@ -75,9 +76,7 @@ def read_gexf(text: str) -> Contents:
                 given = [
                     v.attrib for child in element if child.tag.endswith("attvalues") for v in child
                 ]
-                record = defaults[tag] | {
-                    key: own[key] for key in ("label", "weight") if key in own
-                }
+                record = defaults[tag] | {k: read(own[k]) for k, read in _GEXF_OWN if k in own}
                 for value in given:
                     name, convert = declared.get((tag, value["for"]), (value["for"], str))
                     record[name] = convert(value["value"]) if value["value"] else None
@@ -116,9 +115,7 @@ def read_json(text: str) -> Contents | pd.DataFrame:
             source, target = (_json_id(link.pop(end)) for end in ("source", "target"))
             records.add_edge(alias[source], alias[target], link)
     is_numbered = ids == list(map(str, range(len(ids))))
-    return records.contents(
-        bool(data.get("directed")), *(("name", "id") if is_numbered else ("id",))
-    )
+    return records.contents(bool(data.get("directed")), "name" if is_numbered else "id", "id")
 
 
 def _json_id(id: Any) -> str:
