@@ -68,7 +68,8 @@ def matrix_in_table(table: Table, options: Options) -> Matrix | None:
     entries = [sp.csr_array(table.weights(column, 0)[None]) for column in range(has_names, width)]
     rows = table.values(0, as_typed=True) if has_names else None
     columns = table.rows[0][has_names:] if has_header else None
-    if not entries or None in (rows or ()) or len(columns or entries) != len(entries):
+    lacks_a_name = not all(map(as_name, [*(rows or ()), *(columns or ())]))
+    if not entries or lacks_a_name or len(columns or entries) != len(entries):
         raise ValueError("the matrix has no entries, or a row or a column without a name")
     return Matrix(sp.vstack(entries).T, rows, columns)
 

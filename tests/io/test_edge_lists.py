@@ -89,6 +89,7 @@ REFUSED = [
     ("# é\nfrom,to\n" + "1,2\n" * 300 + "1,2,3\n", "line 303"),
     (",a,b,c,d\na,0,1,1,0\nb,1,NA,1,1\nc,1,1,0,1\nd,0,1,1,0\n", "line 3 .* 'NA'"),
     (",a,b\na,0,1\nb,2,0\nTotal,2,1\n", "'Total' sums up"),
+    (",a,,c\na,0,1,1\nb,1,0,1\n", "a column without a name"),
     ("", "empty"),
     ("# nothing\n", "no rows"),
     ("source,target\nZoë,b\n".encode("latin-1"), "not UTF-8 .* encoding="),
