@@ -26,7 +26,7 @@ def report(tmp_path):
 
 @pytest.fixture
 def without_pictures(monkeypatch):
-    monkeypatch.setattr(pictures, "picture_url", lambda *_: "data:,")
+    monkeypatch.setattr(pictures, "picture_url", lambda *_, **__: "data:,")
 
 
 def test_a_page_has_every_part_and_users_text_stays_text(report):
