@@ -120,7 +120,9 @@ def _fit(sums: Floats) -> Model:
     total = max(volumes.sum(), 1.0)
     expected = degrees * volumes / total
     between = (max(total - inside.sum(), 0) + 1) / (total - expected.sum() + 1)
-    rates = (inside + 1) / (expected + (expected.sum() + 1) / (inside.sum() + 1))
+    # The share that stays inside is alike in small and large clusters, and their rates are not.
+    stays = (inside + inside.sum() / total) / (degrees + 1)
+    rates = np.maximum(stays * total / np.maximum(volumes, 1), 1 / total)
     prior = (sizes + 1) / (sizes + 1).sum()
     log_ratio, field = np.log(rates / between), (rates - between) * volumes / total
     log_ratio = np.append(log_ratio, prior @ log_ratio).clip(-MOST_EVIDENCE, MOST_EVIDENCE)

@@ -130,3 +130,10 @@ def test_a_cluster_around_a_hub_is_not_swallowed():
     partition = igs.refine(graph, range(graph.vcount()), keep_k=False)
     believed = membership_probabilities(graph, partition).sum(axis=0)
     assert (believed[:5] > 0.4 * np.array(partition.sizes()[:5])).all()
+
+
+def test_a_tiny_group_beside_large_ones_is_sure():
+    graph = igs.planted_partition(2000, 2, mean_degree=10, mixing=0.3)
+    labels = [*graph.vs["block"], *[2] * 5]
+    graph = graph + ig.Graph.Star(5) + (0, 2000)
+    assert membership_probabilities(graph, labels)[2000:, [2]].toarray().min() > 0.8
