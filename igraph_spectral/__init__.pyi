@@ -2,11 +2,11 @@
 
 from . import plot as plot
 from .clustering.bisection import bisect as bisect
-from .clustering.coclustering import CoClustering as CoClustering
-from .clustering.coclustering import co_cluster as co_cluster
 from .clustering.spectral import spectral_clustering as spectral_clustering
 from .clustering.tables import eigenvector_cuts as eigenvector_cuts
 from .clustering.tables import epsilon_scan as epsilon_scan
+from .communities.coclustering import CoClustering as CoClustering
+from .communities.coclustering import co_cluster as co_cluster
 from .communities.extending import align as align
 from .communities.extending import extend as extend
 from .communities.finding import estimate_k as estimate_k
