@@ -22,6 +22,12 @@ PLANTED = {
     "planted_k10": {"n": 20_000, "k": 10, "mean_degree": 10, "mixing": 0.6},
     "planted_k200": {"n": 20_000, "k": 200, "mean_degree": 16, "mixing": 0.4},
 }
+LFR = {  # Vertices, the range of the communities' sizes, and the mixing.
+    "lfr_small_0.5": (20_000, (10, 100), 0.5),
+    "lfr_small_0.7": (10_000, (20, 100), 0.7),
+    "lfr_wide_0.5": (20_000, (20, 2000), 0.5),
+    "lfr_wide_0.65": (20_000, (20, 2000), 0.65),
+}
 UNEVEN_SIZES = [2000, 1200, 600] + [100, 50] * 12
 SPEED_SUITE = {
     "planted_13k": 250,
@@ -41,7 +47,7 @@ def data_folder():
 
 
 def is_available(name):
-    is_generated = name in PLANTED or name == "uneven"
+    is_generated = name in PLANTED | LFR or name == "uneven"
     return is_generated or bool(data_folder() and (data_folder() / "graphs" / name).is_dir())
 
 
@@ -66,6 +72,20 @@ def uneven_blocks(seed, mean_degree=14, mixing=0.45):
     targets = np.where(rng.random(sources.size) < mixing, anywhere, nearby)
     edges = np.c_[sources, targets].tolist()
     return ig.Graph(blocks.size, edges, vertex_attrs={"label": blocks.tolist()}).simplify()
+
+
+def lfr(n, sizes, mixing, seed):
+    """NetworKit's LFR graph: mean degree 20, at most 100, with exponents 2 and 1."""
+    import networkit
+
+    networkit.setSeed(seed, False)
+    networkit.setNumberOfThreads(1)
+    generator = networkit.generators.LFRGenerator(n)
+    generator.generatePowerlawDegreeSequence(20, 100, -2)
+    generator.generatePowerlawCommunitySizeSequence(*sizes, -1)
+    generator.setMu(mixing).run()
+    labels = {"label": generator.getPartition().getVector()}
+    return ig.Graph(n, list(generator.getGraph().iterEdges()), vertex_attrs=labels).simplify()
 
 
 def block_graph(sizes, probabilities, seed):
@@ -93,6 +113,8 @@ def simple_graph(name, seed=0):
     if name in PLANTED:
         graph = igs.planted_partition(**PLANTED[name], seed=seed)
         graph.vs["label"] = graph.vs["block"]
+    elif name in LFR:
+        graph = lfr(*LFR[name], seed)
     elif name == "uneven":
         graph = uneven_blocks(seed)
     else:

@@ -32,6 +32,7 @@ LABELLED = [
     "cora_full",
 ]
 NOISY = ["planted_k2", "planted_k10", "planted_k200", "uneven"]
+FAINT = [(2, 5, 0.3), (2, 4, 0.45), (4, 6, 0.5), (10, 10, 0.6), (10, 12, 0.68), (30, 12, 0.65)]
 SEEDS = range(5)
 METHODS = {
     "find_communities": lambda graph, k, seed: igs.find_communities(graph, k, seed=seed).labels,
@@ -56,6 +57,22 @@ def measure(name, score):
     return row | {"cost / spectral": found_seconds / spectral_seconds}
 
 
+def against_the_limit(k, mean_degree, mixing):
+    scores = []
+    for seed in SEEDS:
+        graph = igs.planted_partition(20_000, k, mean_degree=mean_degree, mixing=mixing, seed=seed)
+        graph = igs.largest_component(graph)
+        truth = np.array(graph.vs["block"])
+        found = (
+            igs.find_communities(graph, k, seed=seed).labels,
+            peers.belief_propagation(graph, truth),
+        )
+        scores.append([adjusted_rand_score(truth, labels) for labels in found])
+    return dict(
+        zip(("find_communities", "belief propagation"), np.mean(scores, axis=0), strict=True)
+    )
+
+
 def main():
     igs.find_communities(igs.planted_partition(2000, 4, mixing=0.6), 4)
     print_machine()
@@ -71,6 +88,9 @@ def main():
             table = pd.DataFrame(rows).T
             cost = {"cost / spectral": geometric_mean(table["cost / spectral"])}
             print_table(title, rows | {"mean (geometric for cost)": table.mean().to_dict() | cost})
+    rows = {str(shape): against_the_limit(*shape) for shape in FAINT}
+    mean = {"mean": pd.DataFrame(rows).mean(axis=1).to_dict()}
+    print_table("ARI by k, mean degree and mixing, beside the limit", rows | mean)
 
 
 if __name__ == "__main__":
