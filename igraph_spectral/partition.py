@@ -164,9 +164,10 @@ class Partition(ig.VertexClustering):
         sizes = np.bincount(self._clusters.labels)
         shown = ", ".join(map(str, sizes[: min(self.k, _SIZES_SHOWN)]))
         more = ", ..." if self.k > _SIZES_SHOWN else ""
+        count = "1 cluster" if self.k == 1 else f"{self.k} clusters"
         unassigned = f", {sizes[-1]} unassigned" if self.k < len(self) else ""
         return (
-            f"Partition of {self._network.n} vertices by {self.method}: {self.k} clusters "
+            f"Partition of {self._network.n} vertices by {self.method}: {count} "
             f"(sizes {shown}{more}){unassigned}, modularity {self.modularity:.4f}"
         ) + "".join(f"; {note}" for note in self.notes)
 

@@ -146,3 +146,10 @@ def test_a_large_k_is_not_kept_by_hollowing_clusters_out():
         for cluster in (igs.spectral_clustering, igs.find_communities)
     )
     assert found <= 1.25 * start
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_undamped_weights_do_not_win_by_isolating_the_heaviest_edges(seed):
+    graph = igs.planted_partition(400, 4, mean_degree=13, mixing=0.2, seed=seed)
+    weights = np.random.default_rng(seed).lognormal(0, 3, graph.ecount())
+    assert ari(graph.vs["block"], igs.spectral_clustering(graph, 4, weights=weights)) > 0.7

@@ -13,7 +13,7 @@ from ..embedding.shape import Shape
 from ..graphs.conditioning import Conditioned, drop_loops
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
-from ..quality.scores import normalized_cut
+from ..quality.scores import modularity, normalized_cut
 from ..quality.strays import stray_share
 from ..quality.totals import cluster_totals
 from ..runtime.run import Run
@@ -21,17 +21,21 @@ from .labelling import Attempt
 
 _TAU_SHARES = (0, 1 / 64, 1 / 8, 1 / 2, 1)  # Of the mean strength.
 # A result is poor below this share of the modularity that k clusters can have. A higher share
-# mends a few more results, but solves again on most real networks.
+# mends a few more results, but solves again on most real undamped_and_damped.
 _POOR = 0.65
 CLEAR_GAP = 0.1  # After eigenvalue k, relatively. Then k is the graph's own, and τ matters little.
 _LOPSIDED = 0.15  # Modularity lost to unequal clusters. More means that some are specks.
 _TOLERATED_STRAYS = 0.05  # Sparse graphs have about so many at any τ.
 _NOISE = 0.005  # Seeds move the modularity by as much.
-# A large graph gets a further solve only after such a gain, and a small one unless it lost.
+# The search goes on to the next τ if the last gained this much or, where entries × k is at most
+# _SMALL_WORK, lost less than that.
 _LARGE_GAIN, _SMALL_WORK = 0.03, 5e6
-_CLOUD_SHARE = (
-    1 / 10
-)  # The τ at which a small cloud's vector most often leads a large one's second.
+# Of the mean strength: at this τ a small cloud's vector most often outranks the one that halves a
+# large cloud.
+_CLOUD_RETRY_SHARE = 0.1
+_DISTINCT_TAU = 1.5  # A τ within this factor gives nearly the same vectors, and is not tried.
+# Undamped weights must keep this share of the damped modularity, or they only isolated heavy edges.
+_KEPT_MODULARITY = 0.8
 _FAR_LOWER_CUT = 0.6  # A small cloud halves the cut. A lesser gain is a chance narrowing.
 
 Solve = Callable[[Conditioned, Shape, float], Attempt]
@@ -46,18 +50,22 @@ def adapt(
     if not 1 < settings.k < shape.network.n:
         return first
     plain = drop_loops(embedding.network)
-    networks = (plain.network, shape.network)
+    undamped_and_damped = (plain.network, shape.network)
 
     def solve(conditioned: Conditioned, on: Shape, tau: float) -> Attempt:
         return label(solve_embedding(embedding.network, conditioned, on, tau, settings, run))
 
     if shape.is_neighbour_graph:
         return _try_tighter_clouds(first, solve) if shape.has_round_clouds else first
-    best = _search_tau(first, networks, solve)
+    best = _search_tau(first, undamped_and_damped, solve)
     if embedding.conditioned.weights_damped:
         undamped = Shape(plain.network, run.threads)
-        rival = _search_tau(solve(plain, undamped, automatic_tau(undamped)), networks, solve)
-        if _score(rival, networks) > _score(best, networks) + _NOISE:
+        rival = _search_tau(
+            solve(plain, undamped, automatic_tau(undamped)), undamped_and_damped, solve
+        )
+        kept, before = (modularity(shape.network, found.labels) for found in (rival, best))
+        gain = _score(rival, undamped_and_damped) - _score(best, undamped_and_damped)
+        if gain > _NOISE and kept >= _KEPT_MODULARITY * before:
             return rival
     return best
 
@@ -65,10 +73,12 @@ def adapt(
 def _try_tighter_clouds(first: Attempt, solve: Solve) -> Attempt:
     """Judge by the normalized cut, since modularity would rather halve a large cloud."""
     embedding, shape = first.embedding, first.embedding.spectrum.shape
-    tau, cut = _CLOUD_SHARE * shape.mean_strength, normalized_cut(shape.network, first.labels)
-    is_small = shape.network.symmetric.data.size * embedding.k <= _SMALL_WORK
+    tau, cut = _CLOUD_RETRY_SHARE * shape.mean_strength, normalized_cut(shape.network, first.labels)
     if not (
-        is_small and cut > 0 and embedding.relative_gap < CLEAR_GAP and tau > 1.5 * embedding.tau
+        _is_small(embedding)
+        and cut > 0
+        and embedding.relative_gap < CLEAR_GAP
+        and tau > _DISTINCT_TAU * embedding.tau
     ):
         return first
     rival = solve(embedding.conditioned, shape, tau)
@@ -77,23 +87,26 @@ def _try_tighter_clouds(first: Attempt, solve: Solve) -> Attempt:
 
 def _search_tau(
     first: Attempt,
-    networks: tuple[Network, Network],
+    undamped_and_damped: tuple[Network, Network],
     solve: Solve,
 ) -> Attempt:
     """Step τ away from the first attempt's, in the direction that its fault calls for."""
     embedding, shape = first.embedding, first.embedding.spectrum.shape
     if not (taus := _further_taus(first)):
         return first
-    is_small = shape.network.symmetric.data.size * embedding.k <= _SMALL_WORK
-    best, highest = first, _score(first, networks)
+    best, highest = first, _score(first, undamped_and_damped)
     for tau in taus:
         attempt = solve(embedding.conditioned, shape, tau)
-        gain = _score(attempt, networks) - highest
+        gain = _score(attempt, undamped_and_damped) - highest
         if gain > _NOISE:
             best, highest = attempt, highest + gain
-        if gain < (-_LARGE_GAIN if is_small else _LARGE_GAIN):
+        if gain < (-_LARGE_GAIN if _is_small(embedding) else _LARGE_GAIN):
             break
     return best
+
+
+def _is_small(embedding: Embedding) -> bool:
+    return embedding.conditioned.network.symmetric.data.size * embedding.k <= _SMALL_WORK
 
 
 def _further_taus(attempt: Attempt) -> list[float]:
@@ -107,19 +120,21 @@ def _further_taus(attempt: Attempt) -> list[float]:
     if totals.cut() == 0:
         return []
     if shares @ shares - 1 / k > _LOPSIDED:
-        return [tau for tau in taus if tau > 1.5 * embedding.tau]
+        return [tau for tau in taus if tau > _DISTINCT_TAU * embedding.tau]
     is_poor = totals.modularity(1.0) < _POOR * (1 - 1 / k)
     if is_poor or stray_share(shape.network, clusters) > 2 * _TOLERATED_STRAYS:
-        return [tau for tau in reversed(taus) if tau < embedding.tau / 1.5]
+        return [tau for tau in reversed(taus) if tau < embedding.tau / _DISTINCT_TAU]
     return []
 
 
-def _score(attempt: Attempt, networks: tuple[Network, Network]) -> float:
-    """Return the modularity, less a penalty for scattered clusters.
+def _score(attempt: Attempt, undamped_and_damped: tuple[Network, Network]) -> float:
+    """Return a mean of the undamped and the damped modularity, less a penalty for strays.
 
     The damped weights get a third of the say, or a few heavy edges would decide.
     """
     clusters = Clusters.from_labels(attempt.labels)
-    modularities = [cluster_totals(network, clusters).modularity(1.0) for network in networks]
-    strays = max(stray_share(networks[0], clusters) - _TOLERATED_STRAYS, 0)
+    modularities = [
+        cluster_totals(network, clusters).modularity(1.0) for network in undamped_and_damped
+    ]
+    strays = max(stray_share(undamped_and_damped[0], clusters) - _TOLERATED_STRAYS, 0)
     return round(float(np.average(modularities, weights=[2, 1])) - strays / 2, 9)

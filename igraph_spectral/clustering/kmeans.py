@@ -11,7 +11,7 @@ from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 _MOST_ITERATIONS = 100  # Only points without clusters need more, and gain nothing by them.
 
 
-class Fit(NamedTuple):
+class KMeansFit(NamedTuple):
     """Labels, the means of their clusters, and each point's squared distance from its own."""
 
     labels: Indices
@@ -20,7 +20,7 @@ class Fit(NamedTuple):
     inertia: float
 
 
-def lloyd(points: Reals, centres: Floats, tolerance: float, run: Run) -> Fit:
+def lloyd(points: Reals, centres: Floats, tolerance: float, run: Run) -> KMeansFit:
     """Iterate until the inertia falls by less than the share `tolerance`. No cluster is empty."""
     n, k = len(points), len(centres)
     labels, distances = np.empty(n, np.int32), np.empty(n, np.float32)
@@ -45,7 +45,7 @@ def lloyd(points: Reals, centres: Floats, tolerance: float, run: Run) -> Fit:
         run.progress.step("k-means")
         if drop <= tolerance * max(inertia, 1e-6 * n):
             break
-    return Fit(labels, centres, distances, inertia)
+    return KMeansFit(labels, centres, distances, inertia)
 
 
 def _fill_empty_clusters(points: Reals, labels: Indices, distances: Reals, sums: Floats) -> None:

@@ -70,7 +70,7 @@ def label_by_method(
     power = float(METHODS[embedding.method].weighs_by_eigenvalue)
     usual = Discretization(scaling or embedding.scaling, embedding.extra_vectors(k), power, assign)
     labels, shape = label_vertices(embedding, k, usual, run), embedding.spectrum.shape
-    if scaling is not None or not embedding.is_scaling_free or not shape.is_neighbour_graph:
+    if scaling is not None or not embedding.may_change_scaling or not shape.is_neighbour_graph:
         return Attempt(embedding, labels)
     # Unit rows spread a large cloud around the sphere, where k-means cuts it up and so loses a
     # small one. Rows divided by the root of the degree keep each cloud together.

@@ -8,14 +8,14 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
 from ..runtime.run import Run
-from .kmeans import Fit, lloyd
+from .kmeans import KMeansFit, lloyd
 
 _MOST_ROUNDS = 5  # Each costs a k-means run on the sample; later ones rarely gain.
 _SPLIT_ITERATIONS = 4  # Of 2-means, which only has to rank the splits.
 _MERGE_DISCOUNT = 1.5  # A merge costs less than Ward's rise, as other clusters take some points.
 
 
-def relocate_centres(points: Reals, fit: Fit, tolerance: float, run: Run) -> Fit:
+def relocate_centres(points: Reals, fit: KMeansFit, tolerance: float, run: Run) -> KMeansFit:
     """Return a fit whose inertia is no higher."""
     for attempt in range(_MOST_ROUNDS if len(fit.centres) > 2 else 0):
         centres = _propose(points, fit, run.rng(2, attempt))
@@ -28,7 +28,7 @@ def relocate_centres(points: Reals, fit: Fit, tolerance: float, run: Run) -> Fit
     return fit
 
 
-def _propose(points: Reals, fit: Fit, rng: np.random.Generator) -> Floats | None:
+def _propose(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> Floats | None:
     """Pair the best splits with the cheapest merges. Return `None` if none would pay."""
     sizes = np.bincount(fit.labels).astype(np.float64)
     costs = _merge_costs(fit.centres, sizes) / _MERGE_DISCOUNT
@@ -58,7 +58,7 @@ def _merge_costs(centres: Floats, sizes: Floats) -> Floats:
     return costs
 
 
-def _splits(points: Reals, fit: Fit, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def _splits(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Run 2-means inside every cluster. Return the means of the halves, and the fall in inertia."""
     k, dimensions = fit.centres.shape
     # Each starts toward one of its points, drawn by squared distance as in k-means++.

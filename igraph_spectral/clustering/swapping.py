@@ -5,7 +5,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Reals
 from ..runtime.compilation import kernel
 from ..runtime.run import Run
-from .kmeans import Fit, lloyd
+from .kmeans import KMeansFit, lloyd
 
 # The trials' multiplications per iteration, together: about 30 ms. Larger problems have fewer local
 # optima that matter, and get fewer trials, or none.
@@ -14,7 +14,7 @@ _TRIALS_PER_CLUSTER, _FEWEST_TRIALS = 16, 8
 _MOST_ITERATIONS = 30  # Per trial. One that is still behind by then rarely catches up.
 
 
-def swap_centres(points: Reals, fit: Fit, run: Run) -> Fit:
+def swap_centres(points: Reals, fit: KMeansFit, run: Run) -> KMeansFit:
     """Move one centre to a far point and iterate, many times, keeping each gain (Fränti 2018)."""
     k = len(fit.centres)
     trials = int(min(_TRIALS_PER_CLUSTER * (k - 1), _WORK / (points.size * k)))

@@ -10,7 +10,7 @@ from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 from .cluster_tree import ClusterTree
 
-# Clusters are tiles if one end of an edge between them tells this share of the other's label.
+# Clusters are tiles if `hierarchy_gain` reaches this share of ln k: each borders only a few.
 # Social and citation networks reach half of it.
 _TILE_LOCALITY = 0.25
 # They must also save this many times their cost. Roads save a sixth of that, and a lower value

@@ -13,7 +13,8 @@ from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
 from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 
-# Planted blocks stay below a fifth of this gain, and real networks mostly exceed twice it.
+# See `hierarchy_gain`. Planted blocks stay below 0.01, and real networks mostly exceed 0.1.
+# A higher value answers with the finest clusters more often.
 _FLAT_GAIN = 0.05
 _MOST_PRUNINGS = 4  # Each refits the rate between clusters, which soon stops changing.
 
@@ -87,23 +88,43 @@ class ClusterTree:
         """Return the nodes, at whatever heights, that make the shortest description."""
         tops = self.dendrogram.cut(0)
         fit = self.fit(tops)
-        # With the rate between clusters held, each node's part in the description is its own.
         for _ in range(_MOST_PRUNINGS):
-            costs = self._costs(fit.rate_between, fit.sizes.sum() / fit.sizes.size)
-            made = np.zeros(self.dendrogram.rates.size, bool)
-            _choose_merges(self.dendrogram.children, costs, made)
-            coarser = self.dendrogram.tops(made)
+            coarser, _ = self._cheapest(fit.rate_between, tops)
             if self.fit(coarser).description_length >= fit.description_length:
                 break
             tops, fit = coarser, self.fit(coarser)
         return tops
 
-    def _costs(self, rate_between: float, mean_size: float) -> Floats:
+    def pruned_below_roots(self) -> tuple[Indices, float]:
+        """Divide each root as a graph of its own. Return the nodes, and the nats that they save.
+
+        Each root has its own rate between its parts, as in a nested block model.
+        """
+        roots = self.dendrogram.node_tops(np.ones(self.dendrogram.rates.size, bool))
+        tops, totals = self.dendrogram.cut(0), (self.nodes.observed, self.nodes.expected)
+        for _ in range(_MOST_PRUNINGS):
+            parts = np.unique(tops)
+            observed, expected = (
+                np.maximum(total - np.bincount(roots[parts], total[parts], roots.size), 0) + 0.5
+                for total in totals
+            )
+            tops, savings = self._cheapest((observed / expected)[roots], tops)
+        return tops, float(savings[np.unique(roots)].sum())
+
+    def _cheapest(self, rate_between: float | Floats, tops: Indices) -> tuple[Indices, Floats]:
+        """Return the best nodes, and for every node what its best division saves.
+
+        With the rate between clusters held, each node's part in the description is its own.
+        """
         observed, sizes = self.nodes.observed, self.nodes.sizes
         expected = np.maximum(self.nodes.expected * rate_between, 1e-100)
         surplus = np.maximum(observed, expected)
         likelihood = xlogy(surplus, surplus / expected) - surplus + expected
-        return np.log(mean_size) - gammaln(sizes + 1) + np.log1p(observed) / 2 - likelihood
+        of_size = np.log(max(sizes[np.unique(tops)].mean(), 1))
+        whole = of_size - gammaln(sizes + 1) + np.log1p(observed) / 2 - likelihood
+        best, made = whole.copy(), np.zeros(self.dendrogram.rates.size, bool)
+        _choose_merges(self.dendrogram.children, best, made)
+        return self.dendrogram.tops(made), whole - best
 
 
 @kernel

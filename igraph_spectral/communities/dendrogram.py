@@ -43,9 +43,13 @@ class Dendrogram(NamedTuple):
 
     def tops(self, made: Mask) -> Indices:
         """Return each cluster's highest node among the merges `made`, or else the cluster."""
+        return self.node_tops(made)[: self.k]
+
+    def node_tops(self, made: Mask) -> Indices:
+        """Return `tops` for every node, and not only for the clusters."""
         tops = np.arange(self.k + made.size, dtype=np.int32)
         _pass_downward(self.children, made, tops)
-        return tops[: self.k]
+        return tops
 
     def cut(self, merges: int) -> Indices:
         """Return the node that holds each cluster after so many merges."""

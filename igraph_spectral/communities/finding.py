@@ -1,5 +1,7 @@
 """The library's best answer in one call, and its number of clusters."""
 
+from dataclasses import replace
+
 from ..clustering.labelling import warn_if_grouped
 from ..embedding.count import count_clusters
 from ..graphs.conditioning import Conditioned, condition
@@ -14,7 +16,7 @@ from ..runtime.run import start_run
 from .search import Candidate
 from .steering import refuse_if_impossible, steered, without_small_components
 from .with_k import find_k_communities
-from .without_k import Setting, find_any_communities
+from .without_k import UNDIVIDED, SearchSpace, find_any_communities
 
 
 def find_communities(
@@ -79,9 +81,9 @@ def find_communities(
         refuse_if_impossible(network, k, constraints)
         searched = without_small_components(network, constraints)
         if k is None:
-            setting = Setting.of(searched, run)
-            conditioned, found = setting.conditioned, find_any_communities(setting, run)
-            labels = setting.all_labels(found.clusters)
+            space = SearchSpace.of(searched, run)
+            conditioned, found = space.conditioned, find_any_communities(space, run)
+            labels = space.all_labels(found.clusters)
         else:
             conditioned = condition(searched)
             found = find_k_communities(conditioned.network, k, run)
@@ -135,25 +137,28 @@ def estimate_k(
         network = as_network(graph, weights)
         if method != "auto":
             return count_clusters(network, run, method, max_k)
-        k = find_any_communities(Setting.of(network, run), run).clusters.k
+        k = find_any_communities(SearchSpace.of(network, run), run).clusters.k
     return min(k, max_k or k)
 
 
-def chosen_partition(network: Network, setting: Setting, found: Candidate) -> Partition:
+def chosen_partition(network: Network, space: SearchSpace, found: Candidate) -> Partition:
     """Return the result of a search without k, which says how its k came about."""
-    return _partition(network, setting.all_labels(found.clusters), found, setting.conditioned, None)
+    return _partition(network, space.all_labels(found.clusters), found, space.conditioned, None)
 
 
 def _partition(
     network: Network, labels: Labels, found: Candidate, conditioned: Conditioned, k: int | None
 ) -> Partition:
-    partition = Partition(
-        network,
-        labels,
-        method=f"find_communities ({found.name})",
-        embedding=None if k is None else found.embedding,
-        notes=conditioned.notes,
+    embedding = (
+        None if k is None or found.embedding is None else replace(found.embedding, network=network)
     )
+    method = f"find_communities ({found.name})"
+    partition = Partition(network, labels, method=method, embedding=embedding)
     if k is None:
-        partition.notes.insert(0, chosen_k_note(partition.k))
+        partition.notes.append(chosen_k_note(partition.k))
+    if k is None and found.name == UNDIVIDED and partition.k > 1:
+        partition.notes.append(
+            "there is no community structure beyond chance inside the components"
+        )
+    partition.notes += conditioned.notes
     return partition

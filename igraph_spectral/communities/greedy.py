@@ -6,7 +6,6 @@ import numpy as np
 
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
-from ..linalg.selection import within_labels
 from ..refinement.engine import Engine
 from ..refinement.groups import connected_pieces
 from ..refinement.level import Level
@@ -35,15 +34,7 @@ class Greedy:
 
         That finds groups of any density, which no one resolution for the whole graph does.
         """
-        matrix = within_labels(self._level.matrix, clusters.labels)
-        strength = matrix.row_sums()
-        volumes = np.bincount(clusters.labels, strength)[clusters.labels]
-        level = self._level._replace(
-            matrix=matrix,
-            out_factor=strength / np.where(volumes > 0, volumes, 1),
-            in_factor=strength / 2,
-            strength=strength,
-        )
+        level = self._level.apart(clusters.labels)
         return Clusters.from_labels(
             self._engine(level).optimize(level, self._from_singletons(level), 1)
         )

@@ -17,7 +17,7 @@ from ..runtime.run import start_run
 from .dendrogram import Dendrogram
 from .finding import chosen_partition
 from .levels import coarser_levels, finer_levels, nested_dendrogram
-from .without_k import Setting, find_any_communities
+from .without_k import SearchSpace, find_any_communities
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,10 +103,10 @@ def find_hierarchy(
 ) -> Hierarchy:
     """Find communities, the groups inside them, and the groups that they form.
 
-    The best level is the result of ``find_communities(graph)``. A finer level splits its clusters,
-    as far as that shortens the `description_length`. A coarser one clusters the graph of the
-    clusters, and is kept if it shortens the description of the edges between them. So a graph of
-    unrelated blocks has one level.
+    The best level is the result of ``find_communities(graph)``. A finer level splits each cluster,
+    as far as that shortens the description of the edges inside it. A coarser one clusters the
+    graph of the clusters, and is kept if it shortens the description of the edges between them. So
+    a graph of unrelated blocks has one level.
 
     Parameters
     ----------
@@ -128,16 +128,16 @@ def find_hierarchy(
     """
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
-        setting = Setting.of(network, run)
-        found = find_any_communities(setting, run)
-        coarser, finer = coarser_levels(found, run), finer_levels(found, setting.greedy)
+        space = SearchSpace.of(network, run)
+        found = find_any_communities(space, run)
+        coarser, finer = coarser_levels(found, run), finer_levels(found, space.greedy)
 
         def as_level(clusters: Clusters) -> Partition:
-            labels, notes = setting.all_labels(clusters), setting.conditioned.notes
+            labels, notes = space.all_labels(clusters), space.conditioned.notes
             return Partition(network, labels, method="find_hierarchy", notes=notes)
 
-        best = chosen_partition(network, setting, found)
+        best = chosen_partition(network, space, found)
         levels = [*map(as_level, coarser), best, *map(as_level, finer)]
         # A Partition numbers its clusters by size, and the dendrogram's leaves must follow.
-        numbered = [number_labels(level).labels[setting.vertices] for level in levels]
-        return Hierarchy(levels, best, network, nested_dendrogram(setting.model.matrix, numbered))
+        numbered = [number_labels(level).labels[space.vertices] for level in levels]
+        return Hierarchy(levels, best, network, nested_dendrogram(space.model.matrix, numbered))

@@ -1,7 +1,5 @@
 """The levels above and below a partition, and one dendrogram through them all."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..graphs.labels import Clusters
@@ -16,10 +14,8 @@ from ..runtime.run import Run
 from .cluster_tree import ClusterTree
 from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 from .greedy import Greedy
-from .search import Candidate, pruned
+from .search import MIN_GAIN, MOST_SPLITS, Candidate, pruned
 
-_MOST_SPLITS = 4  # Each takes about the square root of the clusters' sizes.
-_MIN_GAIN = 0.02  # Of the saving. A smaller gain comes from a few vertices, not from a new level.
 # A group's clusters must be this much more strongly linked than others. On a large graph, far
 # smaller contrasts are significant, but they only mirror which vertices were misplaced.
 _MIN_CONTRAST = 1.5
@@ -31,17 +27,17 @@ _UNLINKED = 1e-2
 
 
 def finer_levels(best: Candidate, greedy: Greedy) -> list[Clusters]:
-    """Return the splitting of the clusters that has the shortest description, if there is one."""
-    finest = best
-    for _ in range(_MOST_SPLITS):
-        split = greedy.split(finest.clusters)
-        parents = labels_of_groups(best.clusters.labels, split.labels, split.k)
+    """Split each cluster, and so on, while that describes the edges inside it better."""
+    levels = [best.clusters]
+    while best.saving > 0 and len(levels) <= MOST_SPLITS:
+        split = greedy.split(levels[-1])
+        parents = labels_of_groups(levels[-1].labels, split.labels, split.k)
         tree = ClusterTree.of(best.model, split, parents)
-        found = replace(best, clusters=tree.merged(tree.pruned()))
-        if found.saving <= (1 + _MIN_GAIN) * max(finest.saving, 0):
+        tops, saving = tree.pruned_below_roots()
+        if saving <= MIN_GAIN * best.saving:
             break
-        finest = found
-    return [finest.clusters] if best.saving > 0 and finest.clusters.k > best.clusters.k else []
+        levels.append(tree.merged(tops))
+    return levels[1:]
 
 
 def coarser_levels(best: Candidate, run: Run) -> list[Clusters]:

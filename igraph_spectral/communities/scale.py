@@ -15,10 +15,10 @@ from .search import Candidate
 
 # The answer keeps this share of the saving. A higher one gives more and smaller clusters.
 _KEPT_SAVING = 0.9
-# A level is distinct if merging its first clusters loses this share of the saving per share of the
-# clusters. At a lower value, some arbitrary levels of real networks would count as distinct.
+# The leaves are a distinct level if the first merges lose this share of the saving per unit fall in
+# ln k. At a lower value, some arbitrary levels of real networks would count as distinct.
 _DISTINCT_LOSS = 0.1
-_FIRST_MERGES = 1 / 8
+_FIRST_MERGES = 1 / 8  # Of the clusters. Fewer are noisier, and more reach the next level.
 # Clusters with this many times the triangles of chance are not blocks, however distinct.
 _GEOMETRIC = 1.25
 # Below this resolution, hubs gather the periphery into a few clusters, and modularity collapses.

@@ -13,8 +13,10 @@ from .beliefs import most_probable_labels
 from .cluster_tree import ClusterTree
 from .greedy import Greedy
 
-_MOST_SPLITS = 4  # Each costs about half a Leiden run, and takes the square root of the sizes.
-_MARGIN = 0.02  # Of the saving. Averaging may lose as much, and a smaller gain is the last.
+# Rounds of splitting. Each costs half a Leiden run, and can cut a cluster of m blocks into √m.
+MOST_SPLITS = 4
+# A share of the saving. A round that loses more is undone, and one that gains less is the last.
+MIN_GAIN = 0.02
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,14 @@ def shortest(*candidates: Candidate) -> Candidate:
 
 
 def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
-    """Split each cluster, merge what does not pay, and average; again while that gains much."""
+    """Split each cluster, merge what does not pay, and relabel; again while that gains much."""
     best = pruned(start)
-    for _ in range(_MOST_SPLITS):
+    for _ in range(MOST_SPLITS):
         split = pruned(replace(best, clusters=greedy.split(best.clusters)))
-        found = pruned(averaged(split, run))
-        gain, margin = found.saving - best.saving, _MARGIN * abs(best.saving)
+        found = pruned(with_likeliest_labels(split, run))
+        gain, margin = found.saving - best.saving, MIN_GAIN * abs(best.saving)
         if gain < -margin and best.saving > 0:
-            return pruned(averaged(best, run))
+            return pruned(with_likeliest_labels(best, run))
         best = found
         # Where the clusters are not flat, a coarser level will be chosen anyway.
         if gain <= margin or not (best.saving < 0 or best.tree.is_flat):
@@ -68,8 +70,8 @@ def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
     return best
 
 
-def averaged(found: Candidate, run: Run) -> Candidate:
-    """Give each vertex its most probable cluster."""
+def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:
+    """Give each vertex its most probable cluster, by belief propagation."""
     labels = most_probable_labels(found.model, found.clusters, run)
     return replace(found, clusters=Clusters.from_labels(labels))
 

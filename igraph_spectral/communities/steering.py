@@ -8,11 +8,11 @@ from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import MatrixNetwork, Network
 from ..graphs.overlap import match_clusters
 from ..linalg.components import find_components
+from ..linalg.selection import within_labels
 from ..linalg.voting import flood
 from ..quality.block_model import BlockModel
 from ..refinement.constraints import NO_CONSTRAINTS, Constraints, feasible_regions
 from ..refinement.fixing import with_fixed_labels
-from ..refinement.groups import inside_clusters
 from ..refinement.refine import refine_labels
 from ..runtime.arrays import Labels
 from ..runtime.run import Run
@@ -55,7 +55,7 @@ def without_small_components(network: Network, constraints: Constraints) -> Netw
     if kept.all() or not is_large.any():
         return network
     apart = np.where(components.spread(kept), -1, np.arange(network.n, dtype=np.int32))
-    return MatrixNetwork(inside_clusters(network.symmetric, apart), directed=False)
+    return MatrixNetwork(within_labels(network.symmetric, apart.astype(np.int32)), directed=False)
 
 
 def steered(
@@ -144,7 +144,7 @@ def _diffused(
 
 def _accuracy_of_diffusion(network: Network, known: Labels, run: Run) -> float:
     """Hide some known labels, but not the last of any kind, and see how many come back."""
-    shuffled = run.rng(4).permutation(np.flatnonzero(known != UNASSIGNED))
+    shuffled = run.rng(6).permutation(np.flatnonzero(known != UNASSIGNED))
     hidden = np.delete(shuffled, np.unique(known[shuffled], return_index=True)[1])[::_FOLDS]
     given = known.copy()
     given[hidden] = UNASSIGNED

@@ -50,17 +50,17 @@ def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     if _may_have_missed_blocks(refined, embedding):
         refined = best_of(refined, _greedy_proposal(default, network, run))
     labels = most_probable_labels(model, refined.clusters, run)
-    labels = _without_hollowing(refined.clusters, labels)
+    labels = _with_shrunken_restored(refined.clusters, labels)
     if np.array_equal(labels, proposal.clusters.labels):
         return proposal
-    averaged = refined.clusters._replace(labels=labels)
-    return replace(refined, name=f"{refined.name}, refined", clusters=averaged)
+    likeliest = refined.clusters._replace(labels=labels)
+    return replace(refined, name=f"{refined.name}, refined", clusters=likeliest)
 
 
-def _lightly_regularized(default: Embedding, model: BlockModel, run: Run) -> list[Candidate]:
-    k, shape, light = default.k, default.spectrum.shape, _LIGHT_TAU * default.tau
+def _lightly_regularized(first: Embedding, model: BlockModel, run: Run) -> list[Candidate]:
+    k, shape, light = first.k, first.spectrum.shape, _LIGHT_TAU * first.tau
     settings = Settings(k, extra=1)
-    embedding = solve_embedding(default.network, default.conditioned, shape, light, settings, run)
+    embedding = solve_embedding(first.network, first.conditioned, shape, light, settings, run)
     return [
         Candidate(
             name, Clusters.from_labels(label_vertices(embedding, k, how, run)), model, embedding
@@ -116,9 +116,9 @@ def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> boo
     return cuts[0] <= _WIDER_CUT * cuts[1] and strays[0] <= strays[1] + _MORE_STRAYS
 
 
-def _without_hollowing(start: Clusters, labels: Indices) -> Indices:
+def _with_shrunken_restored(start: Clusters, labels: Indices) -> Indices:
     """Give its members back to each cluster that would end with no more than half as many."""
     labels, least = labels.copy(), np.bincount(start.labels) // 2 + 1
-    while (hollow := (np.bincount(labels, minlength=start.size) < least)[start.labels]).any():
-        labels[hollow] = start.labels[hollow]
+    while (shrunken := (np.bincount(labels, minlength=start.size) < least)[start.labels]).any():
+        labels[shrunken] = start.labels[shrunken]
     return labels

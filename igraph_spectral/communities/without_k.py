@@ -12,19 +12,20 @@ from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..linalg.components import Components, find_components
 from ..quality.block_model import BlockModel
-from ..runtime.arrays import Labels, Offsets
+from ..runtime.arrays import Labels, Mask, Offsets
 from ..runtime.run import Run
 from .greedy import Greedy
 from .rewiring import beats_rewirings
 from .scale import choose_scale
-from .search import Candidate, averaged, pruned, shortest, split_and_merge
+from .search import Candidate, pruned, shortest, split_and_merge, with_likeliest_labels
 from .with_k import find_k_communities
 
 # Eigenvectors find faint blocks that greedy moves miss, but their cost grows with their number.
 _MOST_EIGENVECTORS = 100
+UNDIVIDED = "components"  # The name of the proposal that splits nothing.
 
 
-class Setting(NamedTuple):
+class SearchSpace(NamedTuple):
     """What the search works on: the conditioned network, without its fragments."""
 
     conditioned: Conditioned
@@ -34,7 +35,7 @@ class Setting(NamedTuple):
     greedy: Greedy
 
     @classmethod
-    def of(cls, network: Network, run: Run) -> "Setting":
+    def of(cls, network: Network, run: Run) -> "SearchSpace":
         """Condition the network, and leave out its fragments."""
         network.require_edges()
         conditioned = condition(network)
@@ -49,22 +50,32 @@ class Setting(NamedTuple):
         return labels
 
 
-def find_any_communities(setting: Setting, run: Run) -> Candidate:
+def find_any_communities(space: SearchSpace, run: Run) -> Candidate:
     """Return the best partition, which is one cluster per component if there is no structure."""
-    network, model, greedy = setting.network, setting.model, setting.greedy
-    undivided = Candidate("components", _as_clusters(find_components(network.symmetric)), model)
-    # In a forest every edge is needed to hold a tree together, so none is evidence of a group.
-    if network.symmetric.data.size // 2 <= network.n - undivided.clusters.k:
+    components = find_components(space.network.symmetric)
+    undivided = Candidate(UNDIVIDED, _as_clusters(components), space.model)
+    # In a tree every edge is needed to hold it together, so none is evidence of a group.
+    is_tree = components.spread(~_has_cycle(space.network, components))
+    if is_tree.all():
         return undivided
+    found = _search(space, undivided, run)
+    if not is_tree.any():
+        return found
+    labels = np.where(is_tree, found.clusters.k + undivided.clusters.labels, found.clusters.labels)
+    return replace(found, clusters=Clusters.from_labels(labels))
+
+
+def _search(space: SearchSpace, undivided: Candidate, run: Run) -> Candidate:
+    network, model, greedy = space.network, space.model, space.greedy
     modular = Candidate("greedy", greedy.maximize(1.0), model)
     finest = split_and_merge(modular, greedy, run)
     is_supported = finest.saving > undivided.saving
     if is_supported and (coarser := choose_scale(finest, greedy)) is not None:
-        return averaged(pruned(replace(finest, clusters=coarser)), run)
+        return with_likeliest_labels(pruned(replace(finest, clusters=coarser)), run)
 
     # Blocks that save less than they cost to name are faint, and greedy moves miss some of them.
     is_faint = not is_supported or (finest.tree.is_flat and finest.saving < finest.fit.model_cost)
-    if is_faint and (spectral := _by_spectrum(setting, undivided, finest, run)):
+    if is_faint and (spectral := _by_spectrum(space, undivided, finest, run)):
         return shortest(finest, spectral) if is_supported else spectral
     if is_supported:
         return finest
@@ -73,33 +84,36 @@ def find_any_communities(setting: Setting, run: Run) -> Candidate:
 
 
 def _by_spectrum(
-    setting: Setting, undivided: Candidate, rival: Candidate, run: Run
+    space: SearchSpace, undivided: Candidate, rival: Candidate, run: Run
 ) -> Candidate | None:
     """Take k from the Bethe Hessian, which sees blocks down to the threshold of detectability."""
     if rival.saving > undivided.saving and rival.clusters.k >= _MOST_EIGENVECTORS:
         return None
-    k = count_informative(setting.network, _MOST_EIGENVECTORS, run)
+    k = count_informative(space.network, _MOST_EIGENVECTORS, run)
     if not undivided.clusters.k < k < _MOST_EIGENVECTORS:
         return None
-    found = find_k_communities(setting.network, k, run)
-    if found.clusters.size > found.clusters.k:  # It left out a component that has its cluster here.
-        return None
+    found = find_k_communities(space.network, k, run)
+    if found.clusters.size > found.clusters.k:
+        return None  # Told k, it made a fragment of a component that must be a cluster here.
     if found.saving <= undivided.saving:
         return found
     # The count overlooks the smallest blocks.
-    return shortest(found, split_and_merge(replace(found, embedding=None), setting.greedy, run))
+    return shortest(found, split_and_merge(replace(found, embedding=None), space.greedy, run))
 
 
 def _as_clusters(components: Components) -> Clusters:
     return Clusters.from_labels(components.spread(np.arange(components.sizes.size)))
 
 
+def _has_cycle(network: Network, components: Components) -> Mask:
+    return components.reduce(np.add, np.diff(network.symmetric.indptr)) >= 2 * components.sizes
+
+
 def _outside_fragments(network: Network) -> Offsets:
     """Without k, a fragment is a tree that is small beside the largest component."""
     components = find_components(network.symmetric)
-    degrees = np.diff(network.symmetric.indptr)
-    kept = components.reduce(np.add, degrees) >= 2 * components.sizes
-    kept[
-        major_components(network, components, np.count_nonzero(degrees) / components.sizes.max())
-    ] = True
+    kept = _has_cycle(network, components)
+    # With so many clusters, an average one would be as large as the largest component.
+    k = np.count_nonzero(network.strength) / components.sizes.max()
+    kept[major_components(network, components, k)] = True
     return np.flatnonzero(components.spread(kept))

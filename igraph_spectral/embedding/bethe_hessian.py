@@ -12,9 +12,11 @@ from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .matrices import mean_excess_degree, normalized
 
-# It fills one cache line per row; most graphs with a count at all have a small one.
+# With the solver's 4 spare vectors, these fill one cache line per row.
 _FIRST_COUNT = 12
-_PRECISION = 0.002  # An eigenvalue this near the threshold, relatively, may fall on either side.
+# The residual norm of the first value below the threshold, relative to that. An eigenvalue nearer
+# than the least may fall on either side; above the most, one can still hide behind the bulk.
+_PRECISIONS = np.array([0.002, 0.01])
 
 
 def count_informative(network: Network, limit: int, run: Run, *, by_gap: bool = False) -> int:
@@ -52,7 +54,7 @@ def _values_down_to(
         above = int((values[:count] > threshold).sum())
         if above < count:
             targets[above + 1 :] = np.inf
-            targets[above] = max(0.2 * (threshold - values[above]), _PRECISION * threshold)
+            targets[above] = np.clip(0.2 * (threshold - values[above]), *(threshold * _PRECISIONS))
         return targets
 
     count, limit = _FIRST_COUNT, min(limit, operator.n)
@@ -60,4 +62,4 @@ def _values_down_to(
         values = leading_eigenpairs(operator, min(count, limit), tolerance, run).values
         if values[-1] <= threshold or count >= limit:
             return values
-        count = 3 * count + 22
+        count = 3 * count + 22  # 12, 58, 196: with the spare vectors, each fills its lines.

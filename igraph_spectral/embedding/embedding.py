@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..graphs.conditioning import Conditioned, condition
+from ..graphs.conditioning import Conditioned, tame
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
@@ -113,7 +113,7 @@ class Embedding:
         ]
 
     @property
-    def is_scaling_free(self) -> bool:
+    def may_change_scaling(self) -> bool:
         """Whether clustering may prefer another scaling to the unit rows of the default."""
         return (
             self.settings.is_adaptive and self.settings.scaling is None and self.scaling == "unit"
@@ -274,7 +274,7 @@ def embed_network(
     if settings.scaling is not None:
         check_choice("scaling", settings.scaling, SCALINGS)
     is_due = settings.is_adaptive and not is_conditioned
-    conditioned = condition(network) if is_due else Conditioned(network, False, False)
+    conditioned = tame(network) if is_due else Conditioned(network, False, False)
     shape = Shape(conditioned.network, run.threads)
     tau = method_tau(shape, settings.method, settings.tau)
     return solve_embedding(network, conditioned, shape, tau, settings, run)

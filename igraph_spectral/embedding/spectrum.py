@@ -72,7 +72,7 @@ class Spectrum:
         }
 
     def _queue(self, k: int) -> list[tuple[int, float, int, int]]:
-        """List every vector's component, behind the keys that give its turn.
+        """Return (turn, −eigenvalue, position, component) for each vector; the least go first.
 
         First comes one vector for each component that is allotted a cluster, then the further
         vectors that split a major component, then the rest, and last those of isolated vertices.

@@ -31,9 +31,31 @@ class Conditioned(NamedTuple):
 
 
 def condition(network: Network) -> Conditioned:
+    """Return the network that the block model describes: `tame`, then `level_weights`."""
+    tamed = tame(network)
+    return tamed._replace(network=level_weights(tamed.network))
+
+
+def tame(network: Network) -> Conditioned:
     """Drop the loops, and damp the weights if they are heavy-tailed."""
     plain = drop_loops(network)
     return damp_weights(plain) or plain
+
+
+def level_weights(network: Network) -> Network:
+    """Divide each weight by the geometric mean of its two ends' typical weights, Σw²/Σw.
+
+    A degree-corrected model absorbs such factors, so the groups stay what they were. But a region
+    whose edges are all light then counts for as much evidence as any other.
+    """
+    matrix = network.symmetric
+    if not matrix.data.size or matrix.data.min() == matrix.data.max():
+        return network
+    degrees = np.diff(matrix.indptr)
+    shares = matrix.data / np.repeat(network.strength, degrees)
+    roots = np.sqrt(matrix._replace(data=matrix.data * shares).row_sums())
+    levelled = matrix.data / (np.repeat(roots, degrees) * roots[matrix.indices])
+    return MatrixNetwork(matrix._replace(data=np.maximum(levelled, 1e-100)), directed=False)
 
 
 def drop_loops(network: Network) -> Conditioned:

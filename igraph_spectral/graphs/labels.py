@@ -50,7 +50,7 @@ class Clusters(NamedTuple):
 
     @property
     def marked(self) -> Labels:
-        """The labels, with `UNASSIGNED` in place of k."""
+        """The labels, with unassigned vertices marked by `UNASSIGNED` in place of k."""
         return np.where(self.labels == self.k, UNASSIGNED, self.labels)
 
     @property

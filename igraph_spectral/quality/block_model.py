@@ -139,7 +139,7 @@ class BlockModel:
 
     def _dispersion(self) -> float:
         """Return Σ(w − expected)² / Σ expected over all pairs, but at most Σw² / Σw."""
-        squares, products = _sum_squares(*self.matrix, self._shares, 1 / self._volume)
+        squares, products = _sum_squares(*self.matrix, self._shares, self._volume)
         expected_squares = self._squares @ (self._squares.sum() - self._squares)
         residual = squares - 2 * products / self._pairs + expected_squares / self._pairs**2
         return self._volume * float(np.clip(residual, _ROUNDING * squares, squares))
@@ -158,14 +158,14 @@ def _sum_inside(
 
 @kernel
 def _sum_squares(
-    indptr: Offsets, indices: Indices, data: Floats, shares: Floats, scale: float
+    indptr: Offsets, indices: Indices, data: Floats, shares: Floats, volume: float
 ) -> tuple[float, float]:
-    """Return Σw² and Σ w · share(u) · share(v), with the weights times `scale`."""
+    """Return Σw² and Σ w · share(u) · share(v), with the weights divided by `volume`."""
     squares = products = 0.0
     for row in range(shares.size):
         weighted = 0.0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            weight = data[entry] * scale
+            weight = data[entry] / volume
             squares += weight * weight
             weighted += weight * shares[np.uint32(indices[entry])]
         products += shares[row] * weighted

@@ -17,6 +17,8 @@ piece
     A connected component of one cluster.
 constraint
     What a caller demands of the clusters: fixed labels, limits on size, or connectedness.
+fine
+    A penalty for each vertex by which a cluster misses the limits on size; see `balancing`.
 pinned
     Of a vertex or group that may not move, since it is or holds a vertex with a fixed label.
 score

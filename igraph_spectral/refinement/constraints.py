@@ -26,6 +26,11 @@ class Constraints(NamedTuple):
         """Whether some size is ruled out."""
         return self.min_size > 1 or self.max_size < math.inf
 
+    @property
+    def allows_any_split(self) -> bool:
+        """Whether cutting a cluster into its pieces can break no constraint."""
+        return self.fixed is None and self.min_size == 1
+
     def pinned(self, n: int) -> Mask:
         """Mark the vertices that have a fixed label."""
         return np.zeros(n, bool) if self.fixed is None else self.fixed.labels < self.fixed.k

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
+from ..linalg.selection import within_labels
 from ..linalg.voting import flood
 from ..runtime.arrays import Floats, Indices, Labels, Mask, Offsets
 from ..runtime.compilation import uncounted_kernel
@@ -43,13 +44,7 @@ def subcommunities(level: Level, labels: Indices, order: Indices) -> tuple[Indic
 def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
     """Split each cluster into its connected components. Return their labels and their number."""
     pieces = np.full(matrix.n, -1, np.int32)
-    return pieces, _flood(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
-
-
-def inside_clusters(matrix: Csr, labels: Indices) -> Csr:
-    """Drop the edges between clusters."""
-    kept = labels[matrix.rows()] == labels[matrix.indices]
-    return Csr(np.r_[0, np.cumsum(kept)][matrix.indptr], matrix.indices[kept], matrix.data[kept])
+    return pieces, _number_pieces(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
 
 
 def split_around_seeds(matrix: Csr, labels: Indices, seeds: Labels) -> Indices:
@@ -57,7 +52,7 @@ def split_around_seeds(matrix: Csr, labels: Indices, seeds: Labels) -> Indices:
 
     `seeds` holds a label for the vertices that are seeds, and −1 for the others.
     """
-    spread, depths = flood(inside_clusters(matrix, labels), seeds)
+    spread, depths = flood(within_labels(matrix, labels.astype(np.int32)), seeds)
     return np.where(depths >= 0, spread, labels)
 
 
@@ -97,7 +92,7 @@ def _join_groups(
 
 
 @uncounted_kernel
-def _flood(matrix: Csr, labels: Offsets, found: Indices, pieces: Indices) -> int:
+def _number_pieces(matrix: Csr, labels: Offsets, found: Indices, pieces: Indices) -> int:
     """Number the pieces by breadth-first search, and return how many there are."""
     count = head = tail = 0
     for root in range(labels.size):

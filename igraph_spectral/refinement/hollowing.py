@@ -15,8 +15,7 @@ import numpy as np
 from ..runtime.arrays import Indices, Offsets
 from .cuts import ModularitySums, NcutSums
 from .engine import Engine
-from .groups import inside_clusters
-from .level import Level, labels_of_groups, renumber, sum_by_label
+from .level import labels_of_groups, renumber
 
 # The share of its size that a cluster keeps under a floor. Lower values reach a better score, but
 # leave clusters that are ever less like communities.
@@ -63,7 +62,7 @@ def _refilled(engine: Engine, labels: Indices, sizes: Offsets) -> Indices:
 
     A start with the right k that cuts one community in two has also put two others together.
     """
-    inside = _clusters_apart(engine.objective.level, labels)
+    inside = engine.objective.level.apart(labels)
     modularity = replace(engine.objective, level=inside, sum_clusters=ModularitySums.of)
     singletons = np.arange(inside.n, dtype=np.int32)
     parts, count = renumber(Engine(modularity, None, engine.rng).optimize(inside, singletons, 2))
@@ -76,12 +75,3 @@ def _refilled(engine: Engine, labels: Indices, sizes: Offsets) -> Indices:
     chosen = apart[np.argsort(cuts[apart] / volumes[apart], kind="stable")[: hollow.size]]
     cluster[chosen] = hollow[: chosen.size]
     return cluster[parts]
-
-
-def _clusters_apart(level: Level, labels: Indices) -> Level:
-    """Drop the edges between clusters, and give each cluster a null model of its own."""
-    matrix = inside_clusters(level.matrix, labels)
-    strength = matrix.row_sums()
-    volumes = sum_by_label(labels, strength, 0)[labels]
-    share = np.divide(strength, volumes, out=np.zeros(level.n), where=volumes > 0)
-    return Level(matrix, share, strength / 2, strength, level.size)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.quotient import quotient
-from ..linalg.selection import submatrix
+from ..linalg.selection import submatrix, within_labels
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 
@@ -67,6 +67,14 @@ class Level(NamedTuple):
         """Put each vertex into a cluster of its own, but for pinned ones that share a label."""
         alone = np.arange(self.n, dtype=np.int32)
         return np.where(self.pinned > 0, self.n + labels, alone) if self.pinned.size else alone
+
+    def apart(self, labels: Indices) -> "Level":
+        """Drop the edges between clusters, and give each cluster a null model of its own."""
+        matrix = within_labels(self.matrix, labels)
+        strength = matrix.row_sums()
+        volumes = sum_by_label(labels, strength, 0)[labels]
+        share = np.divide(strength, volumes, out=np.zeros(self.n), where=volumes > 0)
+        return Level(matrix, share, strength / 2, strength, self.size)
 
     def modularity(self, labels: Indices) -> float:
         """Return the modularity that these labels give the original vertices."""

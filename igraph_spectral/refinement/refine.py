@@ -183,12 +183,12 @@ def refine_labels(
         labels, history = improve(engine, labels)
         return np.where(unassigned, UNASSIGNED, labels), history
 
-    # With k free the unassigned are clustered too, unless limits on size might not suit them.
+    # With k free the unassigned are clustered too, except under limits on size.
     clustered: slice | Offsets = slice(None)
     if constraints.limits_size and unassigned.any() and not unassigned.all():
         clustered = np.flatnonzero(~unassigned)
         bound, constraints = bound.among(clustered), constraints.among(clustered)
-    if constraints.fixed is None and constraints.min_size == 1:
+    if constraints.allows_any_split:
         constraints = constraints._replace(connected=False)  # The split below sees to that.
     engine = Engine(bound, None, run.rng(), constraints=constraints)
     improved, history = improve(engine, labels[clustered])
@@ -236,7 +236,7 @@ def _split_into_pieces(
 ) -> tuple[Indices, int]:
     """Make each connected piece a cluster, as far as the constraints allow."""
     pieces, count = connected_pieces(matrix, labels)
-    if constraints.fixed is None and constraints.min_size == 1:
+    if constraints.allows_any_split:
         return pieces, count
     stays = np.bincount(pieces) < constraints.min_size
     stays[pieces[constraints.pinned(labels.size)]] = True

@@ -23,7 +23,7 @@ _MIN_FINED_GAIN = 1e-3
 # A start that one such pass improves by more is taken for a poor one. Lower values try a second
 # route more often, which doubles the time.
 _POOR_START_GAIN = 0.01
-# Under a largest size, lone vertices first meet this share of n / max_size as the resolution.
+# With max_size and a start of singletons, the first resolution is this times n / max_size.
 # Lower values let loose clusters fill up first; higher ones leave scraps that merge badly.
 _PACKING_RESOLUTION = 0.1
 # The share of lone vertices from which that is worth a pass of its own.
@@ -93,8 +93,8 @@ def _is_held_by_limits(engine: Engine, labels: Indices) -> bool:
     if not (limits := engine.constraints).limits_size:
         return False
     sizes = np.bincount(labels)[: engine.k]
-    is_least = 1 < limits.min_size >= (1 - _NEAR_LIMIT) * sizes.min()
-    return bool(is_least or limits.max_size <= (1 + _NEAR_LIMIT) * sizes.max())
+    is_at_floor = limits.min_size > 1 and limits.min_size >= (1 - _NEAR_LIMIT) * sizes.min()
+    return bool(is_at_floor or limits.max_size <= (1 + _NEAR_LIMIT) * sizes.max())
 
 
 def _passes_under_fines(engine: Engine, labels: Indices, limit: int) -> Iterator[Indices]:

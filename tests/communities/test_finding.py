@@ -83,3 +83,11 @@ def test_no_cluster_spans_components_even_by_its_lightest_vertices():
     partition = igs.find_communities(graph, 4, weights=weights)
     assert partition.method.endswith("refined)")
     assert set(partition.labels[:3000]) & set(partition.labels[3000:]) <= {4}
+
+
+def test_the_embedding_of_the_result_knows_the_graph_as_given(karate):
+    karate.vs["name"] = [f"v{vertex}" for vertex in range(34)]
+    karate.es["weight"] = np.linspace(1, 5, 78).tolist()
+    again = igs.find_communities(karate, 2).embedding.cluster()
+    assert again.to_frame()["name"].tolist() == karate.vs["name"]
+    assert again.modularity == pytest.approx(karate.modularity(again.membership, "weight"))

@@ -43,6 +43,13 @@ def test_groups_of_blocks_have_both_levels(groups, blocks, size):
     assert_consistent(hierarchy)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_blocks_are_found_inside_groups_that_describe_the_graph_as_well(seed):
+    graph = groups_of_blocks(4, 4, 50, seed, degrees=(14, 6.5, 1.8))
+    coarse, fine = igs.find_hierarchy(graph).levels
+    assert min(ari(graph.vs["group"], coarse), ari(graph.vs["label"], fine)) >= 0.95
+
+
 @pytest.mark.parametrize(("k", "mixing"), [(1, 0.3), (4, 0.2), (30, 0.5)])
 def test_unrelated_blocks_have_one_level(k, mixing):
     hierarchy = igs.find_hierarchy(igs.planted_partition(6000, k, mixing=mixing))
@@ -59,7 +66,7 @@ def test_a_mesh_has_levels_on_both_sides_of_the_best():
     table, frame = hierarchy.table, hierarchy.to_frame()
     assert list(frame) == ["name", *(f"level_{number}" for number in table.index)]
     assert frame.iloc[:, 1:].nunique().tolist() == table["clusters"].tolist()
-    assert table["description_length"].idxmin() == len(table) - 1
+    assert table["description_length"][0] == igs.description_length(graph, hierarchy.levels[0]) < 0
     assert table["modularity"][0] == pytest.approx(graph.modularity(hierarchy.levels[0].membership))
     with pytest.raises(ValueError, match=f"more than the {hierarchy.levels[-1].k} clusters"):
         hierarchy.cut(1000)

@@ -144,3 +144,24 @@ def test_real_graphs_with_hubs_or_many_components_are_divided():
     assert igs.find_communities(simple_graph("as_22july06")).modularity >= 0.6
     netscience = igs.read_graph(data_path("formats", "netscience.mtx"))
     assert igs.find_communities(netscience).modularity >= 0.93
+
+
+def test_a_tree_stays_whole_beside_other_components(karate):
+    assert igs.find_communities(ig.Graph.Tree(200, 3) + karate).sizes()[0] == 200
+
+
+@pytest.mark.parametrize("scale", [0.3, 1e-3])
+def test_a_region_of_light_edges_is_divided_like_any_other(scale):
+    blocks = igs.planted_partition(400, 4, mean_degree=13, mixing=0.2, seed=1)
+    weights = np.repeat([1, scale, scale], [blocks.ecount(), blocks.ecount(), 1])
+    assert igs.find_communities(blocks + blocks + (0, 400), weights=weights).k == 8
+
+
+def test_the_bethe_hessian_count_is_the_same_for_every_seed():
+    graph = simple_graph("as_22july06")
+    assert {igs.estimate_k(graph, method="bethe_hessian", seed=seed) for seed in range(4)} == {3}
+
+
+def test_the_summary_says_when_the_clusters_are_only_the_components():
+    graph = igs.planted_partition(500, 1) + ig.Graph.Full(3)
+    assert "no community structure beyond chance inside" in str(igs.find_communities(graph))

@@ -13,6 +13,8 @@ def by_the_formula(graph, labels):
     """The manual's table, over a dense matrix of all pairs."""
     matrix = dense_adjacency(graph, symmetric=True)
     np.fill_diagonal(matrix, 0)
+    typical = (matrix**2).sum(axis=0) / matrix.sum(axis=0)
+    matrix /= np.sqrt(np.outer(typical, typical))
     expected = np.outer(matrix.sum(axis=0), matrix.sum(axis=0)) * (1 - np.eye(len(labels)))
     expected *= matrix.sum() / expected.sum()
     unit = min(((matrix - expected) ** 2).sum(), (matrix**2).sum()) / matrix.sum()
