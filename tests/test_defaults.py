@@ -35,12 +35,10 @@ def test_a_power_grid_is_cut_into_regions(cluster):
     assert igs.cut(graph, partition) <= 130
 
 
-@pytest.mark.parametrize(
-    ("cluster", "least"), [(igs.spectral_clustering, 0.9), (igs.find_communities, 0.6)]
-)
-def test_two_seeds_agree_on_a_power_grids_regions(cluster, least):
+@pytest.mark.parametrize("cluster", [igs.spectral_clustering, igs.find_communities])
+def test_two_seeds_agree_on_a_power_grids_regions(cluster):
     graph = igs.largest_component(raw_graph("europe_grid"))
-    assert ari(cluster(graph, 10).labels, cluster(graph, 10, seed=1)) > least
+    assert ari(cluster(graph, 10).labels, cluster(graph, 10, seed=1)) > 0.85
 
 
 @each_clusterer

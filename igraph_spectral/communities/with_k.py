@@ -29,32 +29,49 @@ _LIGHT_PROPOSALS = {
 # In a neighbour graph the likelihood gains by halving a large cloud, even across a wide border. So
 # there a rival may have only so many times the normalized cut of the default proposal.
 _WIDER_CUT = 1.25
-_MORE_STRAYS = 0.02  # Likewise in a long graph, where moves can leave a region in pieces.
+_MORE_STRAYS = 0.02  # Likewise, as moves of whole groups can leave a cloud in pieces.
+_MORE_SINGLETONS = 1.1  # Labels of singletons are cheap, so too high a k would be kept by them.
 
 
 def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
     model = BlockModel.of(network)
     embedding, labels = cluster_spectrally(network, Settings(k), "kmeans", run, is_conditioned=True)
-    default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
+    best = default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
     if k == network.n or not default.fit.is_cut:
         return default
+    # A map has many nearly equal divisions. Only the spectral one is the same for every seed.
+    shape = embedding.spectrum.shape
+    if shape.is_neighbour_graph or not shape.is_long:
+        best = _best_rival(default, embedding, run)
+    if best.fit.rate_inside <= best.fit.rate_between:
+        return best
+    labels = _with_shrunken_restored(best.clusters, most_probable_labels(model, best.clusters, run))
+    if np.array_equal(labels, best.clusters.labels):
+        return best
+    return _as_refined(best, best.clusters._replace(labels=labels))
+
+
+def _best_rival(default: Candidate, embedding: Embedding, run: Run) -> Candidate:
+    """Set other vectors against the default, then greedy moves against the winner."""
+    network = embedding.conditioned.network
 
     def best_of(incumbent: Candidate, rivals: list[Candidate]) -> Candidate:
         return shortest(incumbent, *(r for r in rivals if _is_sound(r, default, embedding)))
 
-    proposal = best_of(default, _lightly_regularized(embedding, model, run))
-    if proposal.fit.rate_inside <= proposal.fit.rate_between:
-        return proposal
-    refined = best_of(proposal, _refinements(proposal, network, run))
-    if _may_have_missed_blocks(refined, embedding):
-        refined = best_of(refined, _greedy_proposal(default, network, run))
-    labels = most_probable_labels(model, refined.clusters, run)
-    labels = _with_shrunken_restored(refined.clusters, labels)
-    if np.array_equal(labels, proposal.clusters.labels):
-        return proposal
-    likeliest = refined.clusters._replace(labels=labels)
-    return replace(refined, name=f"{refined.name}, refined", clusters=likeliest)
+    best = best_of(default, _lightly_regularized(embedding, default.model, run))
+    if best.fit.rate_inside <= best.fit.rate_between:
+        return best
+    best = best_of(best, _refinements(best, network, run))
+    if _may_have_missed_blocks(best, embedding):
+        return best_of(best, _greedy_proposal(default, network, run))
+    return best
+
+
+def _as_refined(start: Candidate, clusters: Clusters) -> Candidate:
+    return replace(
+        start, name=f"{start.name.removesuffix(', refined')}, refined", clusters=clusters
+    )
 
 
 def _lightly_regularized(first: Embedding, model: BlockModel, run: Run) -> list[Candidate]:
@@ -77,7 +94,7 @@ def _refinements(start: Candidate, network: Network, run: Run) -> list[Candidate
         labels, _ = refine_labels(
             network, start.clusters.marked, run, resolution=resolution, passes=1
         )
-        return replace(start, clusters=Clusters.from_labels(labels))
+        return _as_refined(start, Clusters.from_labels(labels))
 
     resolution = start.fit.resolution
     return run.map(refined, [resolution, 1.0] if resolution > 1 else [resolution])
@@ -105,11 +122,12 @@ def _greedy_proposal(default: Candidate, network: Network, run: Run) -> list[Can
 
 
 def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> bool:
-    """Tell whether a rival keeps what the block model cannot see in a graph with a geometry."""
+    """Tell whether a rival keeps the virtues of the default that the block model cannot see."""
     shape, both = embedding.spectrum.shape, (rival.clusters, default.clusters)
-    if rival.clusters.k != default.clusters.k:
+    singletons = [np.count_nonzero(clusters.sizes == 1) for clusters in both]
+    if both[0].k != both[1].k or singletons[0] > _MORE_SINGLETONS * singletons[1] + 1:
         return False
-    if not (shape.is_neighbour_graph or shape.is_long):
+    if not shape.is_neighbour_graph:
         return True
     cuts = [cluster_totals(shape.network, clusters).normalized_cut() for clusters in both]
     strays = [stray_share(shape.network, clusters) for clusters in both]

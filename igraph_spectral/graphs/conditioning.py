@@ -43,17 +43,19 @@ def tame(network: Network) -> Conditioned:
 
 
 def level_weights(network: Network) -> Network:
-    """Divide each weight by the geometric mean of its two ends' typical weights, Σw²/Σw.
+    """Divide each weight by the geometric mean of the typical weights around its two ends.
 
     A degree-corrected model absorbs such factors, so the groups stay what they were. But a region
-    whose edges are all light then counts for as much evidence as any other.
+    whose edges are all light then counts for as much evidence as any other. The typical weight is
+    a mean of Σw²/Σw over the neighbours, or lone light vertices would form a group of their own.
     """
     matrix = network.symmetric
     if not matrix.data.size or matrix.data.min() == matrix.data.max():
         return network
     degrees = np.diff(matrix.indptr)
     shares = matrix.data / np.repeat(network.strength, degrees)
-    roots = np.sqrt(matrix._replace(data=matrix.data * shares).row_sums())
+    typical = matrix._replace(data=shares * matrix.data).row_sums()
+    roots = np.sqrt(matrix._replace(data=shares * typical[matrix.indices]).row_sums())
     levelled = matrix.data / (np.repeat(roots, degrees) * roots[matrix.indices])
     return MatrixNetwork(matrix._replace(data=np.maximum(levelled, 1e-100)), directed=False)
 

@@ -14,6 +14,7 @@ def by_the_formula(graph, labels):
     matrix = dense_adjacency(graph, symmetric=True)
     np.fill_diagonal(matrix, 0)
     typical = (matrix**2).sum(axis=0) / matrix.sum(axis=0)
+    typical = matrix @ typical / matrix.sum(axis=0)
     matrix /= np.sqrt(np.outer(typical, typical))
     expected = np.outer(matrix.sum(axis=0), matrix.sum(axis=0)) * (1 - np.eye(len(labels)))
     expected *= matrix.sum() / expected.sum()
