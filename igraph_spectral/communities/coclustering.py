@@ -23,7 +23,7 @@ from ..linalg.components import find_components
 from ..partition import Partition, chosen_k_note
 from ..runtime.arrays import Floats, Labels, Mask
 from ..runtime.run import Run, start_run
-from .without_k import Setting, find_any_communities
+from .without_k import SearchSpace, find_any_communities
 
 _ROLES = ("sending", "receiving")
 # A vector past the smaller k weighs its singular value to this power, relative to the last before
@@ -90,7 +90,7 @@ def co_cluster(
         network.require_edges()
         cover = _double_cover(network, caps_loops=is_automatic(tau) and sides[0] is network)
         if is_chosen := k is None:
-            k = find_any_communities(Setting.of(cover, run), run).clusters.k
+            k = find_any_communities(SearchSpace.of(cover, run), run).clusters.k
         counts = _two_counts(network, k)
         embedding = embed_network(cover, Settings(max(counts), tau=tau), run)
         partitions, notes = [], embedding.notes + [chosen_k_note(counts[0])] * is_chosen
