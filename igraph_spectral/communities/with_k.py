@@ -7,9 +7,11 @@ import numpy as np
 from ..clustering.adaptation import CLEAR_GAP
 from ..clustering.labelling import Discretization, label_vertices
 from ..clustering.spectral import cluster_spectrally
+from ..embedding.bethe_hessian import count_informative
 from ..embedding.embedding import Embedding, Settings, solve_embedding
+from ..graphs.conditioning import self_weighted_mean
 from ..graphs.labels import UNASSIGNED, Clusters
-from ..graphs.network import Network
+from ..graphs.network import MatrixNetwork, Network
 from ..quality.block_model import BlockModel
 from ..quality.strays import stray_share
 from ..quality.totals import cluster_totals
@@ -21,6 +23,7 @@ from .greedy import Greedy
 from .search import Candidate, pruned, shortest, split_and_merge
 
 _LIKE_SIZES = 2  # Within this ratio k-means is reliable, and a greedy search would only take time.
+_UNEVEN_WEIGHTS = 1.2  # Σw²/Σw over the mean. Below it, noise in the weights costs little evidence.
 _LIGHT_TAU = 1 / 8  # Of the default's. It finds tighter clusters, and more often specks.
 _LIGHT_PROPOSALS = {
     "light tau": Discretization("unit"),
@@ -44,6 +47,11 @@ def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     shape = embedding.spectrum.shape
     if shape.is_neighbour_graph or not shape.is_long:
         best = _best_rival(default, embedding, run)
+    if best.saving <= 0 and _weights_hide_blocks(network, k, run):
+        found = find_k_communities(
+            MatrixNetwork(network.symmetric.pattern(), directed=False), k, run
+        )
+        return replace(found, name=f"unweighted, {found.name}", model=model)
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
     labels = _with_shrunken_restored(best.clusters, most_probable_labels(model, best.clusters, run))
@@ -66,6 +74,13 @@ def _best_rival(default: Candidate, embedding: Embedding, run: Run) -> Candidate
     if _may_have_missed_blocks(best, embedding):
         return best_of(best, _greedy_proposal(default, network, run))
     return best
+
+
+def _weights_hide_blocks(network: Network, k: int, run: Run) -> bool:
+    """Tell whether the edges alone show k blocks, where with their weights nothing was saved."""
+    weights = network.symmetric.data
+    is_uneven = self_weighted_mean(weights) > _UNEVEN_WEIGHTS * weights.mean()
+    return is_uneven and count_informative(network, k + 1, run) == k
 
 
 def _as_refined(start: Candidate, clusters: Clusters) -> Candidate:

@@ -91,3 +91,13 @@ def test_the_embedding_of_the_result_knows_the_graph_as_given(karate):
     again = igs.find_communities(karate, 2).embedding.cluster()
     assert again.to_frame()["name"].tolist() == karate.vs["name"]
     assert again.modularity == pytest.approx(karate.modularity(again.membership, "weight"))
+
+
+@pytest.mark.parametrize("k", [4, None])
+def test_weights_that_are_only_noise_do_not_hide_faint_blocks(k):
+    graph = igs.planted_partition(8000, 4, mean_degree=9, mixing=0.5, degree_exponent=None)
+    weights = np.random.default_rng(0).lognormal(0, 2, graph.ecount())
+    plain = ari(graph.vs["block"], igs.find_communities(graph, 4))
+    assert (
+        ari(graph.vs["block"], igs.find_communities(graph, k, weights=weights)) > plain - 0.02 > 0.4
+    )
