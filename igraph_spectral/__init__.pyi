@@ -7,15 +7,17 @@ from .clustering.tables import eigenvector_cuts as eigenvector_cuts
 from .clustering.tables import epsilon_scan as epsilon_scan
 from .communities.coclustering import CoClustering as CoClustering
 from .communities.coclustering import co_cluster as co_cluster
-from .communities.extending import align as align
-from .communities.extending import extend as extend
 from .communities.finding import estimate_k as estimate_k
 from .communities.finding import find_communities as find_communities
 from .communities.hierarchy import Hierarchy as Hierarchy
 from .communities.hierarchy import find_hierarchy as find_hierarchy
-from .communities.probabilities import membership_probabilities as membership_probabilities
-from .communities.stability import stability as stability
-from .communities.summaries import summarize as summarize
+from .communities.steering.extending import align as align
+from .communities.steering.extending import extend as extend
+from .communities.understanding.probabilities import (
+    membership_probabilities as membership_probabilities,
+)
+from .communities.understanding.stability import stability as stability
+from .communities.understanding.summaries import summarize as summarize
 from .comparison.compare import compare as compare
 from .comparison.result import Comparison as Comparison
 from .embedding.embedding import Embedding as Embedding

@@ -14,7 +14,7 @@ from sklearn.utils.validation import (
 )
 
 from .clustering.spectral import spectral_clustering
-from .communities.extending import extend
+from .communities.steering.extending import extend
 from .embedding.regularization import Tau
 from .graphs.distances import looks_like_distances
 from .graphs.labels import number_labels

@@ -41,8 +41,8 @@ def check_report(options: Namespace) -> None:
 
 def detail_columns(partition: "Partition", options: Namespace) -> dict[str, Any]:
     """Return the columns that `--details` asks for."""
-    from ..communities.probabilities import vertex_confidence
-    from ..communities.summaries import as_names
+    from ..communities.understanding.probabilities import vertex_confidence
+    from ..communities.understanding.summaries import as_names
     from ..runtime.run import start_run
 
     if not options.details:

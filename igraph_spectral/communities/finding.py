@@ -14,7 +14,7 @@ from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Labels
 from ..runtime.run import start_run
 from .search import Candidate
-from .steering import refuse_if_impossible, steered, without_small_components
+from .steering.constrained import refuse_if_impossible, steered, without_small_components
 from .with_k import find_k_communities
 from .without_k import UNDIVIDED, SearchSpace, find_any_communities
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from ..communities.summaries import cluster_links
+from ..communities.understanding.summaries import cluster_links
 from ..graphs.labels import Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..communities.hierarchy import Hierarchy
-from ..communities.summaries import top_members
+from ..communities.understanding.summaries import top_members
 from ..partition import Partition
 from ..runtime.arguments import check_integer
 from ..runtime.arrays import Floats, Offsets

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from .. import __version__
-from ..communities.attributes import Profile
 from ..communities.hierarchy import Hierarchy
-from ..communities.probabilities import Confidence, vertex_confidence
+from ..communities.understanding.attributes import Profile
+from ..communities.understanding.probabilities import Confidence, vertex_confidence
 from ..graphs.labels import Clusters, Membership, as_clusters
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights

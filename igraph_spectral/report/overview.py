@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..communities.attributes import Profile, profile_attributes
-from ..communities.summaries import structure_table
+from ..communities.understanding.attributes import Profile, profile_attributes
+from ..communities.understanding.summaries import structure_table
 from ..graphs.labels import Clusters, is_missing
 from ..graphs.network import Network, vertex_identities
 from ..partition import Partition

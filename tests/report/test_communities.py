@@ -111,7 +111,7 @@ def test_thousands_of_clusters_with_long_names_make_a_small_page(report, tmp_pat
     graph.vs["name"] = [f"{vertex} {'long ' * 200}" for vertex in range(33_000)]
     page = report(graph, "block", coordinates=np.random.default_rng(0).random((33_000, 2)))
     assert (tmp_path / "report.html").stat().st_size < 5e6
-    assert page.texts["summary"] == ["980 smaller clusters"]
+    assert page.texts["summary"] == ["980 more clusters"]
     assert "The 200 smallest clusters are not listed." in " ".join(page.all)
 
 

@@ -10,20 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..clustering.spectral import spectral_clustering
-from ..embedding.methods import METHODS
-from ..graphs.labels import Clusters, Membership, as_clusters
-from ..graphs.network import Edges, GraphLike, MatrixNetwork, Network, as_network
-from ..graphs.weights import Weights
-from ..linalg.csr import from_entries
-from ..partition import Partition
-from ..refinement.groups import connected_pieces
-from ..runtime.arguments import check_choice, check_integer, check_number
-from ..runtime.arrays import Floats, Mask, Offsets
-from ..runtime.progress import Progress
-from ..runtime.run import start_run
-from .finding import find_communities
-from .hierarchy import find_hierarchy
+from ...clustering.spectral import spectral_clustering
+from ...embedding.methods import METHODS
+from ...graphs.labels import Clusters, Membership, as_clusters
+from ...graphs.network import Edges, GraphLike, MatrixNetwork, Network, as_network
+from ...graphs.weights import Weights
+from ...linalg.csr import from_entries
+from ...partition import Partition
+from ...refinement.groups import connected_pieces
+from ...runtime.arguments import check_choice, check_integer, check_number
+from ...runtime.arrays import Floats, Mask, Offsets
+from ...runtime.progress import Progress
+from ...runtime.run import start_run
+from ..finding import find_communities
+from ..hierarchy import find_hierarchy
 from .summaries import cluster_index
 
 _Recluster = Callable[[Network, int, int], Membership]  # Of a network, k and a seed.

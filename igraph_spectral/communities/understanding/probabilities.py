@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..graphs.conditioning import condition
-from ..graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
-from ..graphs.network import GraphLike, Network, as_network
-from ..graphs.weights import Weights
-from ..linalg.selection import submatrix
-from ..runtime.arrays import Floats, Indices, Labels, Offsets
-from ..runtime.compilation import uncounted_kernel
-from ..runtime.run import Run, start_run
-from .beliefs import CALIBRATING, propagate_beliefs
-from .messages import LISTED, Beliefs
+from ...graphs.conditioning import condition
+from ...graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
+from ...graphs.network import GraphLike, Network, as_network
+from ...graphs.weights import Weights
+from ...linalg.selection import submatrix
+from ...runtime.arrays import Floats, Indices, Labels, Offsets
+from ...runtime.compilation import uncounted_kernel
+from ...runtime.run import Run, start_run
+from ..beliefs import CALIBRATING, propagate_beliefs
+from ..messages import LISTED, Beliefs
 
 _SMALLEST_STORED = 1e-4  # Lower keeps more of the tail, in longer rows.
 _LARGEST_SHARE = 0.02  # Of what is left for unlisted clusters, the most that one of them gets.

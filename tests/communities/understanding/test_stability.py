@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.communities.stability import stability
+from igraph_spectral import stability
 
 pytestmark = pytest.mark.filterwarnings("error")
 

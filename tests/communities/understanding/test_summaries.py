@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.communities.summaries import summarize
+from igraph_spectral import summarize
 from tests import datasets
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, rel_entr
 
-from ..graphs.labels import Clusters
-from ..graphs.network import Network
-from ..runtime.arrays import Floats, Indices, Offsets
+from ...graphs.labels import Clusters
+from ...graphs.network import Network
+from ...runtime.arrays import Floats, Indices, Offsets
 
 _IDENTITIES = ("name", "_nx_name", "original_index", "id")
 _FEW_VALUES = 12  # Whole numbers of no more values are codes, such as a class or a month.

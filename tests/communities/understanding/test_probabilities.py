@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 import igraph_spectral as igs
 from benchmarks.understanding import calibration_error, judged
-from igraph_spectral.communities import beliefs, probabilities
+from igraph_spectral import membership_probabilities
+from igraph_spectral.communities import beliefs
 from igraph_spectral.communities.messages import Model
-from igraph_spectral.communities.probabilities import membership_probabilities
+from igraph_spectral.communities.understanding import probabilities
 from tests import datasets
 from tests.strategies import graphs
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..graphs.labels import UNASSIGNED, Membership, as_clusters, number_labels
-from ..graphs.network import GraphLike, Network, as_network
-from ..graphs.overlap import match_clusters
-from ..graphs.weights import Weights
-from ..runtime.arrays import Labels
-from ..runtime.run import start_run
+from ...graphs.labels import UNASSIGNED, Membership, as_clusters, number_labels
+from ...graphs.network import GraphLike, Network, as_network
+from ...graphs.overlap import match_clusters
+from ...graphs.weights import Weights
+from ...runtime.arrays import Labels
+from ...runtime.run import start_run
 from .diffusion import infer_labels
 
 if TYPE_CHECKING:

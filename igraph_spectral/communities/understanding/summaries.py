@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
-from ..graphs.network import Edges, GraphLike, Network, as_network
-from ..graphs.weights import Weights
-from ..linalg.quotient import quotient
-from ..quality.totals import cluster_totals
-from ..refinement.groups import connected_pieces
-from ..runtime.arguments import check_integer
-from ..runtime.arrays import Floats, Indices, Labels, Offsets
-from ..runtime.compilation import uncounted_kernel
+from ...graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
+from ...graphs.network import Edges, GraphLike, Network, as_network
+from ...graphs.weights import Weights
+from ...linalg.quotient import quotient
+from ...quality.totals import cluster_totals
+from ...refinement.groups import connected_pieces
+from ...runtime.arguments import check_integer
+from ...runtime.arrays import Floats, Indices, Labels, Offsets
+from ...runtime.compilation import uncounted_kernel
 from .attributes import Profile, profile_attributes
 
 

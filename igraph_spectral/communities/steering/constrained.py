@@ -4,20 +4,20 @@ from functools import partial
 
 import numpy as np
 
-from ..graphs.labels import UNASSIGNED, Clusters
-from ..graphs.network import MatrixNetwork, Network
-from ..graphs.overlap import match_clusters
-from ..linalg.components import find_components
-from ..linalg.selection import within_labels
-from ..linalg.voting import flood
-from ..quality.block_model import BlockModel
-from ..refinement.constraints import NO_CONSTRAINTS, Constraints, feasible_regions
-from ..refinement.fixing import with_fixed_labels
-from ..refinement.refine import refine_labels
-from ..runtime.arrays import Labels
-from ..runtime.run import Run
+from ...graphs.labels import UNASSIGNED, Clusters
+from ...graphs.network import MatrixNetwork, Network
+from ...graphs.overlap import match_clusters
+from ...linalg.components import find_components
+from ...linalg.selection import within_labels
+from ...linalg.voting import flood
+from ...quality.block_model import BlockModel
+from ...refinement.constraints import NO_CONSTRAINTS, Constraints, feasible_regions
+from ...refinement.fixing import with_fixed_labels
+from ...refinement.refine import refine_labels
+from ...runtime.arrays import Labels
+from ...runtime.run import Run
+from ..search import Candidate, shortest
 from .diffusion import infer_labels
-from .search import Candidate, shortest
 
 # Communities that agree with this share of the fixed labels are kept without a test. A higher share
 # tests more often, which takes about as long as finding them.

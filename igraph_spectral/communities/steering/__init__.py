@@ -1,0 +1,1 @@
+"""Communities that respect what the caller already knows: labels, sizes and connectedness."""
