@@ -22,7 +22,7 @@ def main():
     }
     figure = Figure(figsize=(10, 3.5), layout="compressed")
     for panel, (title, partition) in zip(figure.subplots(1, 2), partitions.items(), strict=True):
-        igs.plot.cluster_map(graph, partition, coverage=0, ax=panel)
+        igs.plot.cluster_map(graph, partition, coverage=0, labels=False, ax=panel)
         panel.get_legend().remove()
         panel.set_axis_off()
         panel.set_title(f"{title}: modularity {partition.modularity:.2f}")

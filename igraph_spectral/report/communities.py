@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ _TOP = 5
 _SURE = 0.9
 _DOUBTFUL = 0.7
 _MOST_DOUBTS = 8
+_LEAST_PULL = 0.05  # Of a vertex's strength. Less lists choices that its edges hardly touch.
 
 
 class _Chip(NamedTuple):
@@ -200,23 +202,29 @@ def _doubts(
     network: Network, clusters: Clusters, confidence: Confidence, chips: _Chips
 ) -> list[dict[str, Any]]:
     """List the strongest doubtful vertices: the least sure have one edge, and matter least."""
-    doubtful = np.flatnonzero((confidence.probability < _DOUBTFUL) & (confidence.second >= 0))
+    probability, second, second_probability = confidence
+    doubtful = np.flatnonzero((probability < _DOUBTFUL) & (second >= 0))
+    strongest = doubtful[np.argsort(-network.strength[doubtful], kind="stable")]
+    torn = (v for v in strongest if _is_drawn_to(network, clusters, v, second[v]))
     names = network.names or range(network.n)
     return [
         {
             "name": as_words(names[vertex]),
             "choices": [
-                (chips[clusters.labels[vertex]], as_percent(confidence.probability[vertex])),
-                (
-                    chips[confidence.second[vertex]],
-                    as_percent(confidence.second_probability[vertex]),
-                ),
+                (chips[clusters.labels[vertex]], as_percent(probability[vertex])),
+                (chips[second[vertex]], as_percent(second_probability[vertex])),
             ],
         }
-        for vertex in doubtful[
-            np.argsort(-network.strength[doubtful], kind="stable")[:_MOST_DOUBTS]
-        ]
+        for vertex in islice(torn, _MOST_DOUBTS)
     ]
+
+
+def _is_drawn_to(network: Network, clusters: Clusters, vertex: int, cluster: int) -> bool:
+    """Rule out a hub that links everywhere alike, for which the model prefers any loose cluster."""
+    indptr, indices, weights = network.symmetric
+    row = slice(indptr[vertex], indptr[vertex + 1])
+    pull = weights[row] @ (clusters.labels[indices[row]] == cluster)
+    return bool(pull >= _LEAST_PULL * network.strength[vertex])
 
 
 def _settings(

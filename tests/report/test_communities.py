@@ -106,6 +106,16 @@ def test_a_vertex_between_two_clusters_is_listed_as_doubtful(report):
     assert page.texts["th"][-1] == "torn"
 
 
+@pytest.mark.usefixtures("without_pictures")
+def test_a_hub_that_links_everywhere_is_not_sent_to_a_loose_cluster(report):
+    graph = igs.planted_partition(1000, 5, mixing=0.1)
+    labels = [*[5] * 5, *graph.vs["block"][5:], 0]
+    graph = graph + 1 + [(vertex, 1000) for vertex in range(0, 1000, 4)]
+    graph.vs["name"] = [*map(str, range(1000)), "hub"]
+    assert igs.membership_probabilities(graph, labels)[1000, 5] > 0.9
+    assert "hub" not in report(graph, labels).texts["th"]
+
+
 def test_thousands_of_clusters_with_long_names_make_a_small_page(report, tmp_path):
     graph = igs.planted_partition(33_000, 1200, mean_degree=6, mixing=0.1)
     graph.vs["name"] = [f"{vertex} {'long ' * 200}" for vertex in range(33_000)]
