@@ -7,9 +7,11 @@ import scipy.sparse as sp
 
 from ...graphs.conditioning import condition
 from ...graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
-from ...graphs.network import GraphLike, Network, as_network
+from ...graphs.network import GraphLike, MatrixNetwork, Network, as_network
 from ...graphs.weights import Weights
+from ...linalg.csr import Csr
 from ...linalg.selection import submatrix
+from ...quality.block_model import BlockModel, Fit
 from ...runtime.arrays import Floats, Indices, Labels, Offsets
 from ...runtime.compilation import uncounted_kernel
 from ...runtime.run import Run, start_run
@@ -19,6 +21,9 @@ from ..messages import LISTED, Beliefs
 _SMALLEST_STORED = 1e-4  # Lower keeps more of the tail, in longer rows.
 _LARGEST_SHARE = 0.02  # Of what is left for unlisted clusters, the most that one of them gets.
 _MOST_SHARES = 32  # It bounds a row's length where nothing is known of a vertex.
+# Weights inform if edges inside clusters are this much heavier than those between. A lower bound
+# would trust differences that chance makes, and a higher one drop weights that do inform.
+_HEAVIER_INSIDE = 1.1
 _WORTH_NAMING = 0.01  # A less probable second choice would send an analyst after nothing.
 
 
@@ -50,7 +55,8 @@ def membership_probabilities(
     Parameters
     ----------
     graph : igraph.Graph or sparse matrix
-        A directed graph is taken as A + Aᵀ. Loops are ignored, and heavy-tailed weights damped.
+        A directed graph is taken as A + Aᵀ. Heavy-tailed weights are damped. Loops are ignored,
+        and so are weights that are no heavier inside the clusters than between them.
     membership : VertexClustering, sequence, dict, Series or str
         From any method. Unassigned vertices and their edges are left out.
     weights, threads, progress
@@ -111,12 +117,30 @@ def _beliefs_of_assigned(network: Network, clusters: Clusters, run: Run) -> tupl
         raise ValueError("membership has no label for any vertex, so there are no clusters")
     assigned, matrix = (
         np.flatnonzero(clusters.labels < clusters.k),
-        condition(network).network.symmetric,
+        _telling_matrix(network, clusters),
     )
     if assigned.size < network.n:
         matrix = submatrix(matrix, assigned)
     labels = clusters.labels[assigned]
     return assigned, propagate_beliefs(matrix, labels, clusters.k, CALIBRATING, run)
+
+
+def _telling_matrix(network: Network, clusters: Clusters) -> Csr:
+    """Return the conditioned weights, or ones if the weights only hide the clusters."""
+    weighted = condition(network).network
+    if weighted.symmetric.data.min() == weighted.symmetric.data.max():
+        return weighted.symmetric
+    plain = MatrixNetwork(weighted.symmetric.pattern(), directed=False)
+    with_weights, without = (BlockModel.of(reading).fit(clusters) for reading in (weighted, plain))
+    are_noise = without.log_likelihood > with_weights.log_likelihood and _odds_of_inside(
+        with_weights
+    ) < _HEAVIER_INSIDE * _odds_of_inside(without)
+    return (plain if are_noise else weighted).symmetric
+
+
+def _odds_of_inside(fit: Fit) -> float:
+    inside = float(fit.observed.sum())
+    return inside / max(fit.total - inside, 1e-9 * fit.total)
 
 
 @uncounted_kernel

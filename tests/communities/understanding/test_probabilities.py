@@ -119,11 +119,24 @@ def test_rows_sum_to_one_or_to_zero_if_unassigned(graph, data):
     assert found.data.min() >= 0
 
 
-def test_heavy_tailed_weights_do_not_drown_the_edges():
+def test_weights_that_are_noise_do_not_drown_the_edges():
     graph = igs.planted_partition(3000, 4, mean_degree=12, mixing=0.3)
     graph.es["weight"] = np.random.default_rng(0).lognormal(0, 2, graph.ecount()).tolist()
     found = membership_probabilities(graph, "block")
-    assert np.mean(found.argmax(axis=1) == graph.vs["block"]) > 0.85  # Undamped, 0.78.
+    assert np.mean(found.argmax(axis=1) == graph.vs["block"]) > 0.94  # As without them.
+
+
+def test_weights_that_are_heavier_inside_add_to_the_evidence():
+    graph = igs.planted_partition(3000, 4, mean_degree=8, mixing=0.5)
+    is_between = ig.VertexClustering(graph, graph.vs["block"]).crossing()
+    noise = np.random.default_rng(0).lognormal(0, 1, graph.ecount())
+    weighted, plain = (
+        np.mean(
+            membership_probabilities(graph, "block", weights=w).argmax(axis=1) == graph.vs["block"]
+        )
+        for w in (noise * np.where(is_between, 1, 4), None)
+    )
+    assert weighted > plain + 0.05
 
 
 def test_a_cluster_around_a_hub_is_not_swallowed():
