@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..embedding.embedding import Embedding, Settings, solve_embedding
+from ..embedding.embedding import Embedding, solve_embedding
 from ..embedding.regularization import automatic_tau
 from ..embedding.shape import Shape
 from ..graphs.conditioning import Conditioned, drop_loops
@@ -17,11 +17,11 @@ from ..quality.scores import modularity, normalized_cut
 from ..quality.strays import stray_share
 from ..quality.totals import cluster_totals
 from ..runtime.run import Run
-from .labelling import Attempt
+from .labelling import Attempt, label_by_method
 
 _TAU_SHARES = (0, 1 / 64, 1 / 8, 1 / 2, 1)  # Of the mean strength.
 # A result is poor below this share of the modularity that k clusters can have. A higher share
-# mends a few more results, but solves again on most real undamped_and_damped.
+# mends a few more results, but solves again on most real networks.
 _POOR = 0.65
 CLEAR_GAP = 0.1  # After eigenvalue k, relatively. Then k is the graph's own, and τ matters little.
 _LOPSIDED = 0.15  # Modularity lost to unequal clusters. More means that some are specks.
@@ -41,19 +41,18 @@ _FAR_LOWER_CUT = 0.6  # A small cloud halves the cut. A lesser gain is a chance 
 Solve = Callable[[Conditioned, Shape, float], Attempt]
 
 
-def adapt(
-    first: Attempt, settings: Settings, label: Callable[[Embedding], Attempt], run: Run
-) -> Attempt:
+def adapt(first: Attempt, assign: str, run: Run) -> Attempt:
     """Return the best attempt, which is the first unless that is poor or had damped weights."""
     embedding = first.embedding
-    shape = embedding.spectrum.shape
+    shape, settings = embedding.spectrum.shape, embedding.settings
     if not 1 < settings.k < shape.network.n:
         return first
     plain = drop_loops(embedding.network)
     undamped_and_damped = (plain.network, shape.network)
 
     def solve(conditioned: Conditioned, on: Shape, tau: float) -> Attempt:
-        return label(solve_embedding(embedding.network, conditioned, on, tau, settings, run))
+        again = solve_embedding(embedding.network, conditioned, on, tau, settings, run)
+        return label_by_method(again, settings.k, None, assign, run)
 
     if shape.is_neighbour_graph:
         return _try_tighter_clouds(first, solve) if shape.has_round_clouds else first

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..embedding.embedding import Embedding, Settings, embed_network
+from ..embedding.embedding import Settings, embed_network
 from ..embedding.regularization import Tau
 from ..graphs.labels import UNASSIGNED
 from ..graphs.network import GraphLike, Network, as_network
@@ -97,16 +97,10 @@ def spectral_clustering(
     return Partition(network, labels, method=method, embedding=embedding, notes=notes)
 
 
-def cluster_spectrally(
-    network: Network, settings: Settings, assign: str, run: Run, *, is_conditioned: bool = False
-) -> Attempt:
+def cluster_spectrally(network: Network, settings: Settings, assign: str, run: Run) -> Attempt:
     """Embed and label. Where τ was left to the defaults, check the result, and mend a poor one."""
-
-    def label(embedding: Embedding) -> Attempt:
-        return label_by_method(embedding, settings.k, None, assign, run)
-
-    first = label(embed_network(network, settings, run, is_conditioned=is_conditioned))
-    return adapt(first, settings, label, run) if settings.is_adaptive else first
+    first = label_by_method(embed_network(network, settings, run), settings.k, None, assign, run)
+    return adapt(first, assign, run) if settings.is_adaptive else first
 
 
 def _estimated_k(network: Network, run: Run) -> int:

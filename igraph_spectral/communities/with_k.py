@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..clustering.adaptation import CLEAR_GAP
-from ..clustering.labelling import Discretization, label_vertices
-from ..clustering.spectral import cluster_spectrally
+from ..clustering.adaptation import CLEAR_GAP, adapt
+from ..clustering.labelling import Attempt, Discretization, label_by_method, label_vertices
 from ..embedding.bethe_hessian import count_informative
-from ..embedding.embedding import Embedding, Settings, solve_embedding
+from ..embedding.embedding import Embedding, Settings, embed_network, solve_embedding
 from ..graphs.conditioning import self_weighted_mean
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import MatrixNetwork, Network
@@ -22,7 +21,7 @@ from .beliefs import most_probable_labels
 from .greedy import Greedy
 from .search import Candidate, pruned, shortest, split_and_merge
 
-_LIKE_SIZES = 2  # Within this ratio k-means is reliable, and a greedy search would only take time.
+_LIKE_SIZES = 2  # Within this ratio, and with a gap at k, rivals to k-means only take time.
 _UNEVEN_WEIGHTS = 1.2  # Σw²/Σw over the mean. Below it, noise in the weights costs little evidence.
 _LIGHT_TAU = 1 / 8  # Of the default's. It finds tighter clusters, and more often specks.
 _LIGHT_PROPOSALS = {
@@ -39,13 +38,11 @@ _MORE_SINGLETONS = 1.1  # Labels of singletons are cheap, so too high a k would 
 def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
     model = BlockModel.of(network)
-    embedding, labels = cluster_spectrally(network, Settings(k), "kmeans", run, is_conditioned=True)
+    embedding, labels = _default_proposal(network, k, run)
     best = default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
     if k == network.n or not default.fit.is_cut:
         return default
-    # A map has many nearly equal divisions. Only the spectral one is the same for every seed.
-    shape = embedding.spectrum.shape
-    if shape.is_neighbour_graph or not shape.is_long:
+    if _may_have_rivals(default, embedding):
         best = _best_rival(default, embedding, run)
     if best.saving <= 0 and _weights_hide_blocks(network, k, run):
         found = find_k_communities(
@@ -60,6 +57,20 @@ def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     return _as_refined(best, best.clusters._replace(labels=labels))
 
 
+def _default_proposal(network: Network, k: int, run: Run) -> Attempt:
+    """Cluster spectrally. In a small world the rivals do the work of checking the result."""
+    embedding = embed_network(network, Settings(k), run, is_conditioned=True)
+    first, shape = label_by_method(embedding, k, None, "kmeans", run), embedding.spectrum.shape
+    return adapt(first, "kmeans", run) if shape.is_long or shape.is_neighbour_graph else first
+
+
+def _may_have_rivals(default: Candidate, embedding: Embedding) -> bool:
+    shape, sizes = embedding.spectrum.shape, default.clusters.sizes
+    if shape.is_long and not shape.is_neighbour_graph:
+        return False  # Of a map's many nearly equal divisions, only this is alike for every seed.
+    return embedding.relative_gap < CLEAR_GAP or sizes.max() > _LIKE_SIZES * sizes.min()
+
+
 def _best_rival(default: Candidate, embedding: Embedding, run: Run) -> Candidate:
     """Set other vectors against the default, then greedy moves against the winner."""
     network = embedding.conditioned.network
@@ -71,7 +82,7 @@ def _best_rival(default: Candidate, embedding: Embedding, run: Run) -> Candidate
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
     best = best_of(best, _refinements(best, network, run))
-    if _may_have_missed_blocks(best, embedding):
+    if pruned(best).tree.is_flat:  # They are blocks, of which k-means may have halved one.
         return best_of(best, _greedy_proposal(default, network, run))
     return best
 
@@ -113,13 +124,6 @@ def _refinements(start: Candidate, network: Network, run: Run) -> list[Candidate
 
     resolution = start.fit.resolution
     return run.map(refined, [resolution, 1.0] if resolution > 1 else [resolution])
-
-
-def _may_have_missed_blocks(found: Candidate, embedding: Embedding) -> bool:
-    """Tell whether the clusters are blocks, of which k-means may have halved one and pooled two."""
-    sizes = found.clusters.sizes
-    is_easy = embedding.relative_gap >= CLEAR_GAP and sizes.max() <= _LIKE_SIZES * sizes.min()
-    return not is_easy and pruned(found).tree.is_flat
 
 
 def _greedy_proposal(default: Candidate, network: Network, run: Run) -> list[Candidate]:
