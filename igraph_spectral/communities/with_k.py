@@ -154,8 +154,9 @@ def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> boo
 
 
 def _with_shrunken_restored(start: Clusters, labels: Indices) -> Indices:
-    """Give its members back to each cluster that would end with no more than half as many."""
-    labels, least = labels.copy(), np.bincount(start.labels) // 2 + 1
+    """Give its members back to each cluster that would end with no more than a quarter as many."""
+    labels, sizes = labels.copy(), np.bincount(start.labels)
+    least = np.clip(sizes // 4 + 1, 2, sizes)
     while (shrunken := (np.bincount(labels, minlength=start.size) < least)[start.labels]).any():
         labels[shrunken] = start.labels[shrunken]
     return labels

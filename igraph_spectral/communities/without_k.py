@@ -22,6 +22,7 @@ from .with_k import find_k_communities
 
 # Eigenvectors find faint blocks that greedy moves miss, but their cost grows with their number.
 _MOST_EIGENVECTORS = 100
+_BLOCKS_PER_SPARE = 12  # More spare clusters catch more small blocks, but add noisy vectors.
 UNDIVIDED = "components"  # The name of the proposal that splits nothing.
 
 
@@ -92,13 +93,14 @@ def _by_spectrum(
     k = count_informative(space.network, _MOST_EIGENVECTORS, run)
     if not undivided.clusters.k < k < _MOST_EIGENVECTORS:
         return None
-    found = find_k_communities(space.network, k, run)
+    # The count overlooks the smallest blocks. Where blocks pay, spare clusters are merged again.
+    spare = k // _BLOCKS_PER_SPARE if rival.saving > undivided.saving else 0
+    found = find_k_communities(space.network, min(k + spare, space.network.n), run)
     if found.clusters.size > found.clusters.k:
         return None  # Told k, it made a fragment of a component that must be a cluster here.
     if found.saving <= undivided.saving:
         return found
-    # The count overlooks the smallest blocks.
-    return shortest(found, split_and_merge(replace(found, embedding=None), space.greedy, run))
+    return shortest(found, split_and_merge(found, space.greedy, run))
 
 
 def _as_clusters(components: Components) -> Clusters:
