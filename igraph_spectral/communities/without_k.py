@@ -11,6 +11,7 @@ from ..graphs.conditioning import Conditioned, condition
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..linalg.components import Components, find_components
+from ..linalg.voting import flood
 from ..quality.block_model import BlockModel
 from ..runtime.arrays import Labels, Mask, Offsets
 from ..runtime.run import Run
@@ -23,6 +24,9 @@ from .with_k import find_k_communities
 # Eigenvectors find faint blocks that greedy moves miss, but their cost grows with their number.
 _MOST_EIGENVECTORS = 100
 _BLOCKS_PER_SPARE = 12  # More spare clusters catch more small blocks, but add noisy vectors.
+# A cluster is loose if its share of edges inside is under this times all clusters'. Real groups in
+# noisy networks reach three times as much.
+_LOOSE = 0.1
 UNDIVIDED = "components"  # The name of the proposal that splits nothing.
 
 
@@ -59,7 +63,7 @@ def find_any_communities(space: SearchSpace, run: Run) -> Candidate:
     is_tree = components.spread(~_has_cycle(space.network, components))
     if is_tree.all():
         return undivided
-    found = _search(space, undivided, run)
+    found = _without_loose_clusters(_search(space, undivided, run))
     if not is_tree.any():
         return found
     labels = np.where(is_tree, found.clusters.k + undivided.clusters.labels, found.clusters.labels)
@@ -101,6 +105,22 @@ def _by_spectrum(
     if found.saving <= undivided.saving:
         return found
     return shortest(found, split_and_merge(found, space.greedy, run))
+
+
+def _without_loose_clusters(found: Candidate) -> Candidate:
+    """Give the members of clusters that keep hardly an edge inside to their neighbours' clusters.
+
+    The model fits best with a hub that links everywhere set apart, but that is no community.
+    """
+    fit, clusters = found.fit, found.clusters
+    is_loose = fit.observed < _LOOSE * fit.shares * fit.observed.sum()
+    if not is_loose.any():
+        return found
+    labels = np.where(is_loose[clusters.labels], UNASSIGNED, clusters.labels)
+    voted, steps = flood(found.model.matrix, labels)
+    return replace(
+        found, clusters=Clusters.from_labels(np.where(steps < 0, clusters.labels, voted))
+    )
 
 
 def _as_clusters(components: Components) -> Clusters:

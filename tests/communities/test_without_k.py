@@ -33,10 +33,12 @@ def test_cliques_below_the_resolution_limit_stay_apart():
     assert igs.find_communities(ring).sizes() == [5] * 200
 
 
-def test_a_hub_hides_no_blocks():
-    blocks = igs.planted_partition(5000, 10, mean_degree=14)
-    graph = blocks + 1 + [(5000, vertex) for vertex in range(0, 5000, 10)]
-    assert ari(blocks.vs["block"], igs.find_communities(graph).labels[:5000]) > 0.9
+@pytest.mark.parametrize(("step", "degree", "least"), [(10, 14, 0.9), (2, 10, 0.85)])
+def test_a_hub_hides_no_blocks_and_is_no_cluster(step, degree, least):
+    blocks = igs.planted_partition(5000, 10, mean_degree=degree)
+    partition = igs.find_communities(blocks + 1 + [(5000, v) for v in range(0, 5000, step)])
+    assert partition.k == 10
+    assert ari(blocks.vs["block"], partition.labels[:5000]) > least
 
 
 @pytest.mark.parametrize("size", [200, 600])
