@@ -30,13 +30,17 @@ def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> 
         space.operator.multiply(current, previous, Recurrence(2 / half_width, centre, -1.0))
         previous, current = current, previous
         space.run.progress.step("eigenvectors")
-    space.basis, space.image = current, previous
+    space.replace(current, previous)
 
 
 def needed_degree(space: Subspace, cut: float, excess: Floats) -> float:
     """Estimate the degree that divides the leading residuals by `excess`."""
+    return degree_for(excess, _growth_rates(space.values[: excess.size], space.operator.lower, cut))
+
+
+def degree_for(excess: Floats, rates: Floats) -> float:
+    """Return the degree at which polynomials that grow at these rates have all gained `excess`."""
     logs = np.log(np.maximum(excess, 1))
-    rates = _growth_rates(space.values[: excess.size], space.operator.lower, cut)
     return float(((logs + np.sqrt(2 * logs)) / rates).max() + 1)  # cosh starts slowly.
 
 

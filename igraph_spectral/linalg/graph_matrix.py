@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, diags_array
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.memory import require_memory
 from ..runtime.run import Run, spans
 from .csr import Csr, entry_rows, prefetch_row, row_spans
-from .operator import PLAIN_PRODUCT, Recurrence
+from .operator import PLAIN_PRODUCT, Pattern, Recurrence
 from .product import SparseRows, multiply
 from .simd import aligned_zeros
 
@@ -74,13 +75,6 @@ class SparseOperator:
         epsilons = (100 if dtype == np.float32 else 2000) + self._longest_row / 2
         return epsilons * float(np.finfo(dtype).eps) * max(-self.lower, self.upper)
 
-    def bandwidth(self) -> int:
-        """Return the greatest distance of an entry from the diagonal."""
-        if self.rank_one is not None:
-            return self.n - 1
-        indptr, indices = (self._rows or self.rows(np.float64))[:2]
-        return int((np.maximum.reduceat(indices, indptr[:-1]) - np.arange(self.n)).max())
-
     def rows(self, dtype: Any) -> SparseRows:
         """Return the sparse part, renumbered, in the given precision."""
         if self._rows is None or self._rows.values.dtype != dtype:
@@ -103,15 +97,14 @@ class SparseOperator:
         if self.rank_one is not None:
             self._add_rank_one(self.rank_one.astype(block.dtype), block, out, step.alpha)
 
-    def lower_bands(self) -> Floats:
-        """Return the diagonal and the bands below it, in LAPACK's band storage."""
-        indptr, columns, values, diagonal = self.rows(np.float64)
-        rows = entry_rows(indptr)
-        below = rows >= columns
-        bands = np.zeros((self.bandwidth() + 1, self.n), order="F")
-        bands[(rows - columns)[below], columns[below]] = values[below]
-        bands[0] += diagonal
-        return bands
+    def pattern(self) -> Pattern | None:
+        """Return where the entries are, or None if the matrix has a dense part."""
+        return (self._rows or self.rows(np.float32))[:2] if self.rank_one is None else None
+
+    def sparse(self) -> csr_array:
+        """Return the sparse part in double precision."""
+        indptr, indices, values, diagonal = self._build_rows(np.float64)
+        return csr_array((values, indices, indptr), shape=(self.n, self.n)) + diags_array(diagonal)
 
     def dense(self) -> Floats:
         """Return the whole matrix."""

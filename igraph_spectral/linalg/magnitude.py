@@ -3,11 +3,12 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..runtime.arrays import Floats, Reals
 from ..runtime.run import Run
 from .eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
-from .operator import PLAIN_PRODUCT, Operator, Recurrence
+from .operator import PLAIN_PRODUCT, Operator, Pattern, Recurrence
 
 _DECIMALS = 9  # A bipartite graph's eigenvalues come in pairs ±λ, of which +λ must lead.
 
@@ -57,8 +58,8 @@ class _Negated:
     def dense(self) -> Floats:
         return -self._operator.dense()
 
-    def bandwidth(self) -> int:
-        return self._operator.bandwidth()
+    def pattern(self) -> Pattern | None:
+        return self._operator.pattern()
 
-    def lower_bands(self) -> Floats:
-        return -self._operator.lower_bands()
+    def sparse(self) -> csr_array:
+        return -self._operator.sparse()

@@ -2,7 +2,11 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from ..runtime.arrays import Floats, Reals
+from scipy.sparse import csr_array
+
+from ..runtime.arrays import Floats, Indices, Offsets, Reals
+
+Pattern = tuple[Offsets, Indices]  # Compressed rows without their values.
 
 
 class Recurrence(NamedTuple):
@@ -50,8 +54,8 @@ class Operator(Protocol):
     def dense(self) -> Floats:
         """Return the whole matrix."""
 
-    def bandwidth(self) -> int:
-        """Return the greatest distance of an entry from the diagonal."""
+    def pattern(self) -> Pattern | None:
+        """Return where the entries are, at no cost, or None if the matrix has a dense part."""
 
-    def lower_bands(self) -> Floats:
-        """Return the diagonal and the bands below it, in LAPACK's band storage."""
+    def sparse(self) -> csr_array:
+        """Return the whole matrix, which must have a pattern, in double precision."""

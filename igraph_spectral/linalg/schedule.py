@@ -1,11 +1,11 @@
 """Which filter each round of the eigensolver applies, and how much of it."""
 
 import math
-from functools import cached_property
 
 from ..runtime.arrays import Floats
-from .banded import apply_inverse
 from .chebyshev import apply_filter, needed_degree, safe_degree
+from .inverse import InverseFilter
+from .inversion_cost import InversionCost
 from .subspace import Subspace
 
 # The first filter damps this share of the spectrum. A higher cut gains faster on clear clusters,
@@ -13,9 +13,12 @@ from .subspace import Subspace
 _FIRST_CUT, _FIRST_DEGREE = 0.65, 6
 # A higher degree needs fewer Rayleigh–Ritz steps, but overshoots the tolerance by more.
 _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
+_QUICK_GAIN = 10  # A round that divides the residuals by more has found a gap.
 _ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
-_INVERSE_COST = 60  # A banded factorization and its solves, in products.
-_WIDEST_BAND = 64  # The factorization's time grows with the square of the band.
+# The work still to come is taken as at most this many times that done. More turns to the inverse
+# sooner, but also where an early estimate of the gap was merely poor.
+_FORESIGHT = 20
+_IDLE_ROUNDS = 6  # The inverse is given up after so many rounds without a new least residual.
 
 
 class Schedule:
@@ -27,7 +30,9 @@ class Schedule:
         # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
         self._degree = max(_FIRST_DEGREE, round(2 * math.log10(space.operator.n)) - 4)
         self._last_residual = 0.0
-        self._inverting, self._may_invert = False, True
+        self._cost = InversionCost(space)
+        self._inverse: InverseFilter | None = None
+        self._least_residual, self._idle_rounds = math.inf, 0
 
     def begin(self) -> None:
         """Filter the random start, about which nothing is known yet."""
@@ -41,28 +46,33 @@ class Schedule:
         gain, self._last_residual = self._last_residual / max(residual, 1e-200), residual
         cut = max(float(space.values[-1]), self._spectrum_at(0.01))
         needed = needed_degree(space, cut, excess)
+        # Without a gap the tolerance shrinks with the residuals, and the excess only as 1 / degree.
+        remaining = max(needed, self._degree * excess.max()) if 0 < gain <= _QUICK_GAIN else 0
+        if self._invert(excess, remaining, residual):
+            return
         # Early estimates of the gap are poor, so the degree grows step by step.
-        ceiling = max(self._degree * (1 if gain > 10 else 2.5), _USUAL_DEGREE)
+        ceiling = max(self._degree * (1 if gain > _QUICK_GAIN else 2.5), _USUAL_DEGREE)
         self._degree = max(2, int(min(needed, ceiling, safe_degree(space, cut), _HIGHEST_DEGREE)))
         self.products += self._degree + _ROUND_COST
+        gap = space.values[excess.size - 1] - cut
+        apply_filter(space, cut, self._degree, tapered=residual > 5 * gap)
 
-        if self._inverting and gain < 2:
-            self._inverting = self._may_invert = False
-        self._inverting = self._inverting or self._inverse_pays(needed)
-        if self._inverting:
-            space.use_double_precision()
-            apply_inverse(space)
-        else:
-            gap = space.values[excess.size - 1] - cut
-            apply_filter(space, cut, self._degree, tapered=residual > 5 * gap)
+    def _invert(self, excess: Floats, remaining: float, residual: float) -> bool:
+        """Filter by the inverse, if that is beats the `remaining` products and makes headway."""
+        if self._inverse is not None:
+            self._idle_rounds = 0 if residual < self._least_residual else self._idle_rounds + 1
+            self._least_residual = min(self._least_residual, residual)
+        if self._idle_rounds >= _IDLE_ROUNDS:
+            self._inverse = None
+            return False
+        if self._inverse is None:
+            budget = min(max(remaining, self.products), _FORESIGHT * self.products)
+            if (elimination := self._cost.elimination_within(budget)) is None:
+                return False
+            solves_to_factorize = self._cost.factorization / self._cost.solve
+            self._inverse = InverseFilter(self._space, elimination, solves_to_factorize)
+        self.products += round(self._inverse.apply(excess) * self._cost.solve) + _ROUND_COST
+        return True
 
     def _spectrum_at(self, share: float) -> float:
         return self._operator.lower + share * (self._operator.upper - self._operator.lower)
-
-    def _inverse_pays(self, needed: float) -> bool:
-        budget = min(needed / 5, self._degree) - _INVERSE_COST
-        return self._may_invert and budget > 0 and self._bandwidth <= min(budget / 4, _WIDEST_BAND)
-
-    @cached_property
-    def _bandwidth(self) -> int:
-        return self._operator.bandwidth()

@@ -47,6 +47,10 @@ class Subspace:
             self.image = self._in_double_precision(self.image)
             self._holds_residuals = False
 
+    def replace(self, basis: Reals, spare: Reals) -> None:
+        """Take a filtered basis, and the other block as room for its image."""
+        self.basis, self.image, self._holds_residuals = basis, spare, False
+
     def shifted_product(self, factor: float, shift: float) -> None:
         """Set image ← factor · (M − shift) basis, from the residuals if they are at hand."""
         if not self._holds_residuals:

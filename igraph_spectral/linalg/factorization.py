@@ -1,0 +1,95 @@
+"""The inverse of a shifted sparse matrix, as a factorization that solves for blocks."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..runtime.arrays import Indices, Reals
+from ..runtime.compilation import uncounted_kernel
+from ..runtime.run import Run
+from .elimination import WITHOUT_PIVOTING, Elimination
+from .operator import Recurrence
+from .product import SparseRows, Terms
+from .simd import LINE_BYTES, add_scaled, aligned_zeros, load, scale, store
+
+_LANES = LINE_BYTES // 8
+
+
+class Factorization:
+    """σ − M = L D Lᵀ, for the matrix M of an `Elimination`.
+
+    Attributes
+    ----------
+    shift : float
+        The number σ.
+    above : int
+        How many eigenvalues of M exceed σ. By Sylvester's law, so many pivots are negative.
+        If a pivot vanishes, the factorization is of no use, and all count as above.
+    """
+
+    def __init__(self, elimination: Elimination, shift: float) -> None:
+        from scipy.sparse.linalg import splu
+
+        self.shift, self._order = shift, elimination.order
+        self.above = n = self._order.size
+        shifted = shift * sp.eye_array(n, format="csc") - elimination.ordered
+        try:
+            factors = splu(shifted, permc_spec="NATURAL", **WITHOUT_PIVOTING)
+        except RuntimeError:  # σ is an eigenvalue.
+            return
+        if not np.array_equal(factors.perm_r, factors.perm_c):
+            return
+        self._order = self._order[np.argsort(factors.perm_c)]
+        pivots, lower = factors.U.diagonal(), factors.L
+        self.above = int(np.count_nonzero(pivots < 0))
+        self._transposed = SparseRows(
+            lower.indptr.astype(np.int64), lower.indices, -lower.data, 1 / pivots
+        )
+
+    def multiply(self, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
+        """Apply the step to `out`, with (σ − M)⁻¹ as its matrix.
+
+        SuperLU's own solve takes one column at a time; this one takes a cache line of them.
+        """
+        terms = (float(step.alpha), float(step.shift), float(step.beta))
+        strips = range(0, block.shape[1], _LANES)
+
+        def solve(columns: range) -> None:
+            work = aligned_zeros(block.shape[0], _LANES, np.float64)
+            for column in columns:
+                _solve_strip(self._transposed, self._order, block, out, terms, column, work)
+
+        tasks = min(run.threads, len(strips))
+        run.map(solve, [strips[task::tasks] for task in range(tasks)])
+
+
+@uncounted_kernel
+def _solve_strip(
+    transposed: SparseRows,
+    order: Indices,
+    block: Reals,
+    out: Reals,
+    terms: Terms,
+    column: int,
+    work: Reals,
+) -> None:
+    """Substitute forward and back, given −Lᵀ and the reciprocals of the pivots."""
+    indptr, indices, values, reciprocals = transposed
+    alpha, shift, beta = terms
+    for row in range(order.size):
+        store(work, row, 0, load(block, order[row], column, 1))
+    for row in range(order.size):
+        known = load(work, row, 0, 1)
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            later = indices[entry]
+            store(work, later, 0, add_scaled(load(work, later, 0, 1), values[entry], known))
+        store(work, row, 0, scale(reciprocals[row], known))
+    for row in range(order.size - 1, -1, -1):
+        total = load(work, row, 0, 1)
+        store(work, row, 0, scale(0.0, total))  # The sum runs over the diagonal's entry too.
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            total = add_scaled(total, values[entry], load(work, indices[entry], 0, 1))
+        store(work, row, 0, total)
+    for row in range(order.size):
+        total = add_scaled(load(work, row, 0, 1), -shift, load(block, order[row], column, 1))
+        total = add_scaled(scale(alpha, total), beta, load(out, order[row], column, 1))
+        store(out, order[row], column, total)
