@@ -8,11 +8,16 @@ import scipy.sparse as sp
 
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.run import Run, spans
+from .approximate import InvertedFile, is_other
 from .matrices import checked_rows
 
 _QUERIES_PER_TASK = 2048
 # scikit-learn finds these as |x|² − 2x·y + |y|², which loses all precision far from the origin.
 _BY_PRODUCTS = ("euclidean", "l2", "minkowski", "sqeuclidean")
+_BY_ANGLE = ("cosine", "correlation")
+# With fewer points an exact search takes a second or two, and in fewer dimensions a tree is quick.
+_MANY_POINTS, _MANY_DIMENSIONS = 20_000, 10
+_RECALL_SAMPLE = 500  # More points measure the recall better, but each takes an exact search.
 _NEED_PARAMETERS = {"precomputed", "seuclidean", "mahalanobis"}
 
 
@@ -50,12 +55,29 @@ class PointCloud:
 
         def query(asked: Offsets) -> tuple[Indices, Floats]:
             distances, found = self._index.kneighbors(self.points[asked], count + 1)
-            others = found != asked[:, None]
-            others[others.all(axis=1), -1] = False  # Its duplicates crowded the point itself out.
+            others = is_other(found, asked)
             return found[others].astype(np.int32), distances[others]
 
         found, distances = self._search(query, rows)
         return found.reshape(-1, count), distances.reshape(-1, count)
+
+    def nearly_nearest(self, count: int) -> tuple[Indices, Floats]:
+        """Do as `nearest`, but miss up to 5% of the neighbours where that saves much time."""
+        if (coordinates := self._coordinates_to_index()) is None:
+            return self.nearest(count)
+        index, rows = InvertedFile(coordinates, self.run), np.arange(self.n)
+        sample = self.run.rng(1).permutation(self.n)[:_RECALL_SAMPLE]
+        if not index.calibrate(sample, self.nearest(count, sample)[0]):
+            return self.nearest(count)
+        found = index.nearest(rows, count)
+        if (short := np.flatnonzero((found < 0).any(axis=1))).size:
+            found[short] = self.nearest(count, short)[0]
+        squares = index.squared_distances(rows, found)
+        order = np.argsort(squares, axis=1, kind="stable")
+        found, squares = np.take_along_axis(found, order, 1), np.take_along_axis(squares, order, 1)
+        if self.metric in _BY_ANGLE:
+            return found, squares / 2
+        return found, squares if self.metric == "sqeuclidean" else np.sqrt(squares)
 
     def nearest_to(self, others: Any, count: int) -> tuple[Indices, Floats]:
         """Return the `count` points nearest to each of some `others`, and their distances."""
@@ -82,6 +104,19 @@ class PointCloud:
             )
 
         return Pairs(*self._search(query, rows))
+
+    def _coordinates_to_index(self) -> Floats | None:
+        """Return points whose Euclidean neighbours are these, if an exact search would be slow."""
+        points = self.points
+        if self.n < _MANY_POINTS or sp.issparse(points):
+            return None
+        if self.metric in _BY_ANGLE:
+            if self.metric == "correlation":
+                points = points - points.mean(axis=1, keepdims=True)
+            lengths = np.linalg.norm(points, axis=1, keepdims=True)
+            return points / lengths if lengths.all() else None
+        is_slow = self.metric in _BY_PRODUCTS and points.shape[1] >= _MANY_DIMENSIONS
+        return points if is_slow else None
 
     def _search(self, query: Callable[[Offsets], Any], rows: Offsets | None) -> list[Any]:
         asked = np.arange(self.n) if rows is None else rows

@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.datasets import make_moons
+from sklearn.metrics import adjusted_rand_score
 
 import igraph_spectral as igs
+from benchmarks.corners import curved_clusters, noise
+from igraph_spectral.graphs import neighbours
+from igraph_spectral.graphs.approximate import InvertedFile
+from igraph_spectral.runtime.run import start_run
 from tests.answers import dense_adjacency
 
 METRICS = ["euclidean", "cityblock", "chebyshev", "cosine"]
@@ -87,3 +93,86 @@ def test_an_epsilon_that_joins_everything_is_refused_with_the_edge_count():
 def test_a_constant_point_has_no_correlation():
     with pytest.raises(ValueError, match="row 1 of points is constant"):
         igs.knn_graph([[1, 2], [3, 3], [2, 1]], 1, metric="correlation")
+
+
+@pytest.fixture
+def index_early(monkeypatch):
+    monkeypatch.setattr(neighbours, "_MANY_POINTS", 1000)
+
+
+def spy_on(monkeypatch, method):
+    results, original = [], getattr(InvertedFile, method)
+    monkeypatch.setattr(
+        InvertedFile, method, lambda *given: results.append(original(*given)) or results[-1]
+    )
+    return results
+
+
+@pytest.mark.parametrize(
+    ("build", "metric"),
+    [
+        (noise, "euclidean"),
+        (curved_clusters, "euclidean"),
+        (curved_clusters, "sqeuclidean"),
+        (curved_clusters, "cosine"),
+        (curved_clusters, "correlation"),
+    ],
+)
+def test_the_index_finds_95_percent_at_their_distances(build, metric, index_early, monkeypatch):
+    points, used = build(3000), spy_on(monkeypatch, "calibrate")
+    with start_run() as run:
+        found, distances = neighbours.PointCloud(points, metric, run).nearly_nearest(10)
+    true = distances_between(points, metric)
+    assert used == [True]
+    np.testing.assert_allclose(distances, np.take_along_axis(true, found, axis=1), atol=1e-12)
+    assert (np.take_along_axis(true, found, axis=1) <= np.sort(true)[:, 9:10]).mean() >= 0.95
+
+
+def test_the_seed_alone_decides_the_approximate_graph(index_early):
+    points = noise(3000)
+    one, two, other = (
+        igs.knn_graph(points, seed=seed, threads=threads).get_edgelist()
+        for seed, threads in [(0, 1), (0, 2), (1, 2)]
+    )
+    assert one == two != other
+
+
+def test_an_exact_graph_can_be_asked_for(index_early):
+    named = distances_between(noise(1200)).argsort(axis=1).argsort(axis=1) < 5
+    graph = igs.knn_graph(noise(1200), 5, exact=True)
+    np.testing.assert_array_equal(dense_adjacency(graph), named | named.T)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda points: points * 1e60 + 1e65,
+        lambda points: np.r_[points[1:], np.full((1, 30), 1e12)],
+        lambda points: np.repeat(points[:100], 20, axis=0),
+        np.zeros_like,
+    ],
+    ids=["huge", "outlier", "duplicates", "all equal"],
+)
+def test_awkward_points_keep_their_neighbours_under_the_index(spoil, index_early):
+    points = spoil(curved_clusters(2000))
+    near = distances_between(points)
+    near = near <= np.sort(near)[:, 4:5]
+    graph = igs.knn_graph(points, 5, kernel="local")
+    assert graph.is_simple()
+    assert min(graph.degree()) >= 5
+    assert (near | near.T)[*np.transpose(graph.get_edgelist())].mean() >= 0.95
+
+
+def test_automatic_epsilon_stops_at_ample_edges(monkeypatch):
+    monkeypatch.setattr("igraph_spectral.graphs.points._AMPLE_EDGES", 0)
+    points, truth = make_moons(20_000, noise=0.05, random_state=0)
+    graph = igs.epsilon_graph(points)
+    assert graph.ecount() == pytest.approx(30 * 20_000, rel=0.15)
+    assert adjusted_rand_score(truth, igs.spectral_clustering(graph, 2).labels) > 0.97
+
+
+def test_automatic_epsilon_keeps_a_diffuse_cluster_beside_a_dense_one(monkeypatch):
+    monkeypatch.setattr("igraph_spectral.graphs.points._AMPLE_EDGES", 0)
+    points = np.random.default_rng(0).random((4000, 2))
+    points[:1000] = points[:1000] / 100 - 1
+    assert igs.epsilon_graph(points).connected_components().giant().vcount() > 0.9 * 3000
