@@ -59,7 +59,9 @@ class InverseFilter:
     def _shift_above(self, index: int) -> float:
         space, operator = self._space, self._space.operator
         spread = space.values[index] - space.values[-1]
-        reach = min(space.values[index] + space.residual_norms[index], operator.upper)
+        value, residual = space.values[index], space.residual_norms[index]
+        # The bound cannot prove too low, so it is taken wherever a retreat would pass it.
+        reach = operator.upper if value + _RETREAT * residual > operator.upper else value + residual
         return float(reach + _MARGIN * spread + _LEAST_MARGIN * (operator.upper - operator.lower))
 
     def _factorize(self, settled: int) -> Factorization:
