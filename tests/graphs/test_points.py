@@ -10,6 +10,7 @@ from igraph_spectral.graphs import neighbours
 from igraph_spectral.graphs.approximate import InvertedFile
 from igraph_spectral.runtime.run import start_run
 from tests.answers import dense_adjacency
+from tests.test_hosting import linux_only, output_of
 
 METRICS = ["euclidean", "cityblock", "chebyshev", "cosine"]
 
@@ -176,3 +177,22 @@ def test_automatic_epsilon_keeps_a_diffuse_cluster_beside_a_dense_one(monkeypatc
     points = np.random.default_rng(0).random((4000, 2))
     points[:1000] = points[:1000] / 100 - 1
     assert igs.epsilon_graph(points).connected_components().giant().vcount() > 0.9 * 3000
+
+
+@linux_only
+def test_the_index_loads_on_demand_and_survives_a_fork():
+    script = """
+        import multiprocessing, sys, numpy as np
+        from igraph_spectral.graphs import neighbours
+
+        def job(_):
+            return igs.knn_graph(np.random.default_rng(0).normal(size=(3000, 30))).get_edgelist()
+
+        exact = job(None)
+        print("faiss" in sys.modules)
+        neighbours._MANY_POINTS = 1000
+        first = job(None)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            print(pool.map(job, range(2)) == [first, first] != [exact, exact])
+    """
+    assert output_of(script).stdout == "False\nTrue\n"
