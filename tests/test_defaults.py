@@ -134,7 +134,8 @@ def test_a_poor_result_is_solved_again_with_another_tau():
     assert partition.modularity > first.cluster().modularity + 0.05
     assert f"tau {partition.embedding.tau:.3g}" in str(partition)
     again = igs.spectral_clustering(graph, 50, tau=partition.embedding.tau)
-    assert again.membership == partition.membership
+    np.testing.assert_allclose(again.embedding.eigenvalues, partition.embedding.eigenvalues)
+    assert families.stray_share(graph, partition.labels) == 0
 
 
 def test_a_large_k_is_not_kept_by_hollowing_clusters_out():

@@ -17,13 +17,12 @@ from ..quality.scores import modularity, normalized_cut
 from ..quality.strays import stray_share
 from ..quality.totals import cluster_totals
 from ..runtime.run import Run
-from .labelling import Attempt, label_by_method
+from .labelling import CLEAR_GAP, Attempt, label_by_method
 
 _TAU_SHARES = (0, 1 / 64, 1 / 8, 1 / 2, 1)  # Of the mean strength.
 # A result is poor below this share of the modularity that k clusters can have. A higher share
 # mends a few more results, but solves again on most real networks.
 _POOR = 0.65
-CLEAR_GAP = 0.1  # After eigenvalue k, relatively. Then k is the graph's own, and τ matters little.
 _LOPSIDED = 0.15  # Modularity lost to unequal clusters. More means that some are specks.
 _TOLERATED_STRAYS = 0.05  # Sparse graphs have about so many at any τ.
 _NOISE = 0.005  # Seeds move the modularity by as much.

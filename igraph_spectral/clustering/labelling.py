@@ -12,12 +12,13 @@ from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
 from ..embedding.scaling import MAGNIFYING, SCALINGS, scale_rows
 from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
-from ..graphs.labels import UNASSIGNED
+from ..graphs.labels import UNASSIGNED, Clusters
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
 from ..linalg.voting import flood
 from ..partition import Partition
 from ..quality.scores import normalized_cut
+from ..quality.strays import find_strays
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Floats, Labels, Mask, Offsets, Reals
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans, start_run
@@ -30,6 +31,8 @@ _LEAST_NOISE, _MOST_NOISE = 1e-12, 0.5
 # Degree scaling must lower the normalized cut to this share. Where the two are closer, unit rows
 # place the borders better.
 _CLEARLY_LOWER_CUT = 0.8
+CLEAR_GAP = 0.1  # After eigenvalue k, relatively. Then k is the graph's own, and checks are idle.
+_MOST_STRAYS = 0.25  # With a higher share, clusters are not regions at all, as in a star.
 
 
 class Discretization(NamedTuple):
@@ -58,7 +61,7 @@ def cluster_embedding(
     scaling = None if scaling is None else check_choice("scaling", scaling, SCALINGS)
     check_choice("assign", assign, ASSIGNMENTS)
     with start_run(embedding.seed, embedding.threads) as run:
-        used, labels = label_by_method(embedding, k, scaling, assign, run)
+        used, labels = without_strays(label_by_method(embedding, k, scaling, assign, run))
     warn_if_grouped(embedding.spectrum, k)
     return Partition(used.network, labels, method=used.method, embedding=used, notes=used.notes)
 
@@ -79,6 +82,22 @@ def label_by_method(
     if rival_cut < _CLEARLY_LOWER_CUT * usual_cut:
         return Attempt(replace(embedding, scaling="degree"), rival)
     return Attempt(embedding, labels)
+
+
+def without_strays(attempt: Attempt) -> Attempt:
+    """Under the defaults, give each stray piece of a cluster to the clusters around it.
+
+    A region that no vector reaches has rows near the origin, and k-means pools it with far ones.
+    """
+    embedding, labels = attempt
+    if not embedding.settings.is_adaptive or embedding.relative_gap >= CLEAR_GAP:
+        return attempt
+    network = embedding.conditioned.network
+    is_stray = find_strays(network, Clusters.from_labels(labels))
+    if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
+        return attempt
+    voted, steps = flood(network.symmetric, np.where(is_stray, UNASSIGNED, labels))
+    return Attempt(embedding, np.where(steps < 0, labels, voted))
 
 
 def label_vertices(

@@ -14,7 +14,7 @@ from ..runtime.run import Run, start_run
 from .adaptation import adapt
 from .assignment import ASSIGNMENTS
 from .core import split_off_core
-from .labelling import Attempt, label_by_method, warn_if_grouped
+from .labelling import Attempt, label_by_method, warn_if_grouped, without_strays
 
 
 def spectral_clustering(
@@ -100,7 +100,7 @@ def spectral_clustering(
 def cluster_spectrally(network: Network, settings: Settings, assign: str, run: Run) -> Attempt:
     """Embed and label. Where τ was left to the defaults, check the result, and mend a poor one."""
     first = label_by_method(embed_network(network, settings, run), settings.k, None, assign, run)
-    return adapt(first, assign, run) if settings.is_adaptive else first
+    return without_strays(adapt(first, assign, run)) if settings.is_adaptive else first
 
 
 def _estimated_k(network: Network, run: Run) -> int:

@@ -4,8 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..clustering.adaptation import CLEAR_GAP, adapt
-from ..clustering.labelling import Attempt, Discretization, label_by_method, label_vertices
+from ..clustering.adaptation import adapt
+from ..clustering.labelling import (
+    CLEAR_GAP,
+    Attempt,
+    Discretization,
+    label_by_method,
+    label_vertices,
+    without_strays,
+)
 from ..embedding.bethe_hessian import count_informative
 from ..embedding.embedding import Embedding, Settings, embed_network, solve_embedding
 from ..graphs.conditioning import self_weighted_mean
@@ -52,16 +59,19 @@ def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
     labels = _with_shrunken_restored(best.clusters, most_probable_labels(model, best.clusters, run))
-    if np.array_equal(labels, best.clusters.labels):
+    likeliest = without_strays(Attempt(embedding, best.clusters._replace(labels=labels).marked))
+    if np.array_equal(likeliest.labels, best.clusters.marked):
         return best
-    return _as_refined(best, best.clusters._replace(labels=labels))
+    return _as_refined(best, Clusters.from_labels(likeliest.labels))
 
 
 def _default_proposal(network: Network, k: int, run: Run) -> Attempt:
     """Cluster spectrally. In a small world the rivals do the work of checking the result."""
     embedding = embed_network(network, Settings(k), run, is_conditioned=True)
     first, shape = label_by_method(embedding, k, None, "kmeans", run), embedding.spectrum.shape
-    return adapt(first, "kmeans", run) if shape.is_long or shape.is_neighbour_graph else first
+    if shape.is_long or shape.is_neighbour_graph:
+        return without_strays(adapt(first, "kmeans", run))
+    return first
 
 
 def _may_have_rivals(default: Candidate, embedding: Embedding) -> bool:

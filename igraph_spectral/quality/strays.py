@@ -1,4 +1,4 @@
-"""How far clusters fall apart."""
+"""Strays: the vertices outside the largest connected piece of their cluster."""
 
 import numpy as np
 
@@ -6,11 +6,19 @@ from ..graphs.labels import Clusters
 from ..graphs.network import Network
 from ..linalg.components import find_components
 from ..linalg.selection import within_labels
+from ..runtime.arrays import Mask
+
+
+def find_strays(network: Network, clusters: Clusters) -> Mask:
+    """Mark the strays. An unassigned vertex is none."""
+    pieces = find_components(within_labels(network.symmetric, clusters.labels))
+    owners = clusters.labels[pieces.order[pieces.bounds[:-1]]]
+    by_size = np.argsort(-pieces.sizes, kind="stable")
+    is_stray = owners < clusters.k
+    is_stray[by_size[np.unique(owners[by_size], return_index=True)[1]]] = False
+    return pieces.spread(is_stray)
 
 
 def stray_share(network: Network, clusters: Clusters) -> float:
-    """Return the share of assigned vertices outside their cluster's largest connected piece."""
-    pieces = find_components(within_labels(network.symmetric, clusters.labels))
-    largest = np.zeros(clusters.size, np.int64)
-    np.maximum.at(largest, clusters.labels[pieces.order[pieces.bounds[:-1]]], pieces.sizes)
-    return float(1 - largest[: clusters.k].sum() / clusters.sizes.sum())
+    """Return the share of the assigned vertices that are strays."""
+    return float(np.count_nonzero(find_strays(network, clusters)) / clusters.sizes.sum())
