@@ -93,7 +93,9 @@ def without_strays(attempt: Attempt) -> Attempt:
     if not embedding.settings.is_adaptive or embedding.relative_gap >= CLEAR_GAP:
         return attempt
     network = embedding.conditioned.network
-    is_stray = find_strays(network, Clusters.from_labels(labels))
+    clusters = Clusters.from_labels(labels)
+    is_stray = find_strays(network, clusters)
+    is_stray &= (np.bincount(clusters.labels, ~is_stray) > 1)[clusters.labels]  # Make no singleton.
     if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
         return attempt
     voted, steps = flood(network.symmetric, np.where(is_stray, UNASSIGNED, labels))
