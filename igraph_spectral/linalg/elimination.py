@@ -35,7 +35,7 @@ class Elimination:
     """Orders the rows of an operator so that its factor stays sparse."""
 
     def __init__(self, operator: Operator, pattern: Pattern) -> None:
-        self._operator, self._pattern = operator, pattern
+        self.operator, self._pattern = operator, pattern
         # SuperLU counts in 32 bits.
         self._most_entries = min(_MOST_FILL * (operator.entries + operator.n), 2**30)
         self._is_hub = np.diff(pattern[0]) > _HUB * np.sqrt(operator.n)
@@ -44,7 +44,7 @@ class Elimination:
     def likely_work(self) -> float:
         """Multiplications to factorize the dense corner; infinite if that would be too large."""
         largest, hubs = np.sqrt(self._most_entries) / 3, np.count_nonzero(self._is_hub)
-        if hubs == self._operator.n or self._operator.entries > self._most_entries:
+        if hubs == self.operator.n or self.operator.entries > self._most_entries:
             return np.inf
         limit = int((largest - hubs) / _SEPARATOR_SHARE)
         places = np.where(self._is_hub, _SKIPPED, _UNSEEN).astype(np.int32)
@@ -80,7 +80,7 @@ class Elimination:
 
     @cached_property
     def _matrix(self) -> sp.csr_array:
-        matrix = self._operator.sparse()
+        matrix = self.operator.sparse()
         matrix.indptr, matrix.indices = (
             part.astype(np.int32, copy=False) for part in (matrix.indptr, matrix.indices)
         )

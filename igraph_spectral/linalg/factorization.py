@@ -7,7 +7,7 @@ from ..runtime.arrays import Indices, Reals
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run
 from .elimination import WITHOUT_PIVOTING, Elimination
-from .operator import Recurrence
+from .operator import PLAIN_PRODUCT, Recurrence
 from .product import SparseRows, Terms
 from .simd import LINE_BYTES, add_scaled, aligned_zeros, load, scale, store
 
@@ -15,7 +15,7 @@ _LANES = LINE_BYTES // 8
 
 
 class Factorization:
-    """σ − M = L D Lᵀ, for the matrix M of an `Elimination`.
+    """σ − M = L D Lᵀ − u uᵀ, for the operator M of an `Elimination`.
 
     Attributes
     ----------
@@ -26,10 +26,11 @@ class Factorization:
         If a pivot vanishes, the factorization is of no use, and all count as above.
     """
 
-    def __init__(self, elimination: Elimination, shift: float) -> None:
+    def __init__(self, elimination: Elimination, shift: float, run: Run) -> None:
         from scipy.sparse.linalg import splu
 
-        self.shift, self._order = shift, elimination.order
+        self.shift, self._order, self._run = shift, elimination.order, run
+        self._correction: tuple[Reals, float] | None = None
         self.above = n = self._order.size
         shifted = shift * sp.eye_array(n, format="csc") - elimination.ordered
         try:
@@ -44,8 +45,10 @@ class Factorization:
         self._transposed = SparseRows(
             lower.indptr.astype(np.int64), lower.indices, -lower.data, 1 / pivots
         )
+        if (vector := elimination.operator.rank_one) is not None:
+            self._correct_for(vector)
 
-    def multiply(self, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
+    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
         """Apply the step to `out`, with (σ − M)⁻¹ as its matrix.
 
         SuperLU's own solve takes one column at a time; this one takes a cache line of them.
@@ -58,8 +61,20 @@ class Factorization:
             for column in columns:
                 _solve_strip(self._transposed, self._order, block, out, terms, column, work)
 
-        tasks = min(run.threads, len(strips))
-        run.map(solve, [strips[task::tasks] for task in range(tasks)])
+        tasks = min(self._run.threads, len(strips))
+        self._run.map(solve, [strips[task::tasks] for task in range(tasks)])
+        if self._correction is not None:
+            solved, pivot = self._correction
+            out += np.outer(solved, step.alpha / pivot * (solved @ block))
+
+    def _correct_for(self, vector: Reals) -> None:
+        """Take in u uᵀ by the formula of Sherman and Morrison, whose divisor is one more pivot."""
+        block, out = (aligned_zeros(vector.size, _LANES, np.float64) for _ in range(2))
+        block[:, 0] = vector
+        self.multiply(block, out)
+        pivot = float(1 - vector @ out[:, 0])
+        self._correction = out[:, 0].copy(), pivot
+        self.above = self.above + (pivot < 0) if pivot else vector.size
 
 
 @uncounted_kernel

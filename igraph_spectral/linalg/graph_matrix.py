@@ -97,9 +97,9 @@ class SparseOperator:
         if self.rank_one is not None:
             self._add_rank_one(self.rank_one.astype(block.dtype), block, out, step.alpha)
 
-    def pattern(self) -> Pattern | None:
-        """Return where the entries are, or None if the matrix has a dense part."""
-        return (self._rows or self.rows(np.float32))[:2] if self.rank_one is None else None
+    def pattern(self) -> Pattern:
+        """Return where the sparse part's entries are."""
+        return (self._rows or self.rows(np.float32))[:2]
 
     def sparse(self) -> csr_array:
         """Return the sparse part in double precision."""

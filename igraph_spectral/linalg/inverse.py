@@ -67,7 +67,7 @@ class InverseFilter:
     def _factorize(self, settled: int) -> Factorization:
         """Factorize at a shift that only converged vectors lie above."""
         value, shift = self._space.values[settled], self._shift_above(settled)
-        while (factors := Factorization(self._elimination, shift)).above > settled:
+        while (factors := Factorization(self._elimination, shift, self._space.run)).above > settled:
             self._space.run.progress.step("eigenvectors")
             shift = value + _RETREAT * (shift - value)
         return factors
@@ -97,7 +97,7 @@ class InverseFilter:
         steps = [Recurrence(1 / centre), Recurrence(1 / centre, centre)]
         steps += [Recurrence(2 / centre, centre, -1.0)] * degree
         for step in steps[:degree]:
-            factors.multiply(current, previous, step, space.run)
+            factors.multiply(current, previous, step)
             previous, current = current, previous
             if fixed.size:
                 current -= fixed @ (fixed.T @ current)

@@ -45,6 +45,7 @@ class _Negated:
     def __init__(self, operator: Operator) -> None:
         self._operator, self.n, self.entries = operator, operator.n, operator.entries
         self.lower, self.upper, self.guess = -operator.upper, -operator.lower, operator.guess
+        self.rank_one: Floats | None = None
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         return self._operator.new_block(width, dtype)
@@ -59,7 +60,7 @@ class _Negated:
         return -self._operator.dense()
 
     def pattern(self) -> Pattern | None:
-        return self._operator.pattern()
+        return self._operator.pattern() if self._operator.rank_one is None else None
 
     def sparse(self) -> csr_array:
         return -self._operator.sparse()

@@ -34,6 +34,8 @@ class Operator(Protocol):
         Bounds on the eigenvalues.
     guess : ndarray
         A vector that resembles the leading eigenvector.
+    rank_one : ndarray or None
+        A vector u, if M is a sparse matrix plus u uᵀ.
     """
 
     n: int
@@ -41,6 +43,7 @@ class Operator(Protocol):
     lower: float
     upper: float
     guess: Floats
+    rank_one: Floats | None
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return n × `width` zeros that `multiply` accepts, or refuse if they cannot fit."""
@@ -55,7 +58,7 @@ class Operator(Protocol):
         """Return the whole matrix."""
 
     def pattern(self) -> Pattern | None:
-        """Return where the entries are, at no cost, or None if the matrix has a dense part."""
+        """Return where the sparse part's entries are, at no cost; None if it cannot be had."""
 
     def sparse(self) -> csr_array:
-        """Return the whole matrix, which must have a pattern, in double precision."""
+        """Return the matrix less u uᵀ, in double precision. It must have a pattern."""

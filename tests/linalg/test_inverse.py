@@ -5,7 +5,7 @@ from scipy.sparse.linalg import eigsh, splu
 
 import igraph_spectral as igs
 from benchmarks.corners import fan, lattice, tree, with_wide_weights
-from igraph_spectral.embedding.matrices import normalized
+from igraph_spectral.embedding.matrices import perturbed
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg import eigensolver, inversion_cost
 from igraph_spectral.linalg.elimination import WITHOUT_PIVOTING, Elimination
@@ -33,23 +33,24 @@ def few_products(monkeypatch):
     monkeypatch.setattr(eigensolver, "MAX_PRODUCTS", 5000)
 
 
-def eliminate(graph, run):
+def eliminate(graph, run, tau=0.0):
     network = as_network(graph)
-    matrix = normalized(network.symmetric, network.strength, 0.0)
+    matrix = perturbed(network.symmetric, network.strength, tau)
     operator = SparseOperator(matrix, np.arange(network.n, dtype=np.int32), run)
     return operator, Elimination(operator, operator.pattern())
 
 
-@pytest.mark.parametrize("shift", [1.01, 0.6543])
+@pytest.mark.parametrize("tau", [0.0, 1.0])
+@pytest.mark.parametrize("shift", [1.01, 0.95, 0.6543])
 @pytest.mark.parametrize("graph", SMALL.values(), ids=SMALL)
-def test_the_factorization_solves_and_counts_as_the_dense_matrix_does(graph, shift, run):
-    operator, elimination = eliminate(graph, run)
+def test_the_factorization_solves_and_counts_as_the_dense_matrix_does(graph, shift, tau, run):
+    operator, elimination = eliminate(graph, run, tau)
     block, out = (operator.new_block(16, np.float64) for _ in range(2))
     block[:], out[:] = np.random.default_rng(0).standard_normal((2, *block.shape))
     solved = np.linalg.solve(shift * np.eye(operator.n) - operator.dense(), block)
     expected = 2 * (solved - 3 * block) - out
-    factors = Factorization(elimination, shift)
-    factors.multiply(block, out, Recurrence(2, 3, -1), run)
+    factors = Factorization(elimination, shift, run)
+    factors.multiply(block, out, Recurrence(2, 3, -1))
     np.testing.assert_allclose(out, expected, atol=1e-8 * np.abs(expected).max())
     assert factors.above == np.count_nonzero(np.linalg.eigvalsh(operator.dense()) > shift)
 
@@ -79,7 +80,9 @@ def test_a_fan_is_cut_in_the_middle_of_its_path(few_products):
     assert changes.tolist() == [pytest.approx(n / 2, rel=0.01)]
 
 
-@pytest.mark.parametrize("method", ["regularized", "adjacency", "score", "bethe_hessian"])
+@pytest.mark.parametrize(
+    "method", ["regularized", "perturbed", "adjacency", "score", "bethe_hessian"]
+)
 def test_a_fan_converges_under_every_matrix(method, few_products):
     assert igs.embed(fan(10_000), 4, method=method).converged
 
