@@ -15,7 +15,7 @@ test: .venv/.dev
 test-bounds: .venv/.dev
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/checked-kernels $(PYTEST) \
 		tests/linalg tests/graphs tests/quality tests/refinement \
-		tests/test_hard_inputs.py tests/test_properties.py
+		tests/communities/test_hierarchy.py tests/test_hard_inputs.py tests/test_properties.py
 
 notebooks: .venv/.dev
 	$(BIN)/python -m notebooks.run

@@ -12,7 +12,7 @@ from .csr import Csr, prefetch_row
 class Components(NamedTuple):
     """Component c is `order[bounds[c]:bounds[c + 1]]`.
 
-    Breadth-first order keeps neighbours close in memory, and gives thin graphs a narrow band.
+    Breadth-first order keeps neighbours close in memory.
     """
 
     order: Indices
