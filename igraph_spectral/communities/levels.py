@@ -11,10 +11,9 @@ from ..quality.block_model import BlockModel
 from ..refinement.level import labels_of_groups
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
-from .cluster_tree import ClusterTree
 from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 from .greedy import Greedy
-from .search import MIN_GAIN, MOST_SPLITS, Candidate, pruned
+from .search import MIN_GAIN, MOST_SPLITS, Candidate, pruned, split_tree
 
 # A group's clusters must be this much more strongly linked than others. On a large graph, far
 # smaller contrasts are significant, but they only mirror which vertices were misplaced.
@@ -30,9 +29,7 @@ def finer_levels(best: Candidate, greedy: Greedy) -> list[Clusters]:
     """Split each cluster, and so on, while that describes the edges inside it better."""
     levels = [best.clusters]
     while best.saving > 0 and len(levels) <= MOST_SPLITS:
-        split = greedy.split(levels[-1])
-        parents = labels_of_groups(levels[-1].labels, split.labels, split.k)
-        tree = ClusterTree.of(best.model, split, parents)
+        tree = split_tree(levels[-1], best.model, greedy)
         tops, saving = tree.pruned_below_roots()
         if saving <= MIN_GAIN * best.saving:
             break

@@ -8,6 +8,7 @@ import numpy as np
 from ..embedding.embedding import Embedding
 from ..graphs.labels import Clusters
 from ..quality.block_model import BlockModel, Fit
+from ..refinement.level import labels_of_groups
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
 from .cluster_tree import ClusterTree
@@ -68,6 +69,12 @@ def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
         if gain <= margin or not (best.saving < 0 or best.tree.is_flat):
             break
     return best
+
+
+def split_tree(clusters: Clusters, model: BlockModel, greedy: Greedy) -> ClusterTree:
+    """Split each cluster, and return the tree that merges its parts back into it."""
+    split = greedy.split(clusters)
+    return ClusterTree.of(model, split, labels_of_groups(clusters.labels, split.labels, split.k))
 
 
 def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:

@@ -26,7 +26,7 @@ from ..runtime.arrays import Indices
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
 from .greedy import Greedy
-from .search import Candidate, pruned, shortest, split_and_merge
+from .search import Candidate, pruned, shortest, split_and_merge, split_tree
 
 _LIKE_SIZES = 2  # Within this ratio, and with a gap at k, rivals to k-means only take time.
 _UNEVEN_WEIGHTS = 1.2  # Σw²/Σw over the mean. Below it, noise in the weights costs little evidence.
@@ -137,13 +137,16 @@ def _refinements(start: Candidate, network: Network, run: Run) -> list[Candidate
 
 
 def _greedy_proposal(default: Candidate, network: Network, run: Run) -> list[Candidate]:
-    """Search as if k were free, and merge down to k if that finds as many."""
+    """Search as if k were free. Then merge down to k, or make the cleanest further splits."""
     k, labels = default.clusters.k, default.clusters.marked
     assigned = np.flatnonzero(labels != UNASSIGNED)
     part = network.restrict(assigned)
     greedy = Greedy(part, run)
     start = Candidate("greedy", greedy.maximize(1.0), BlockModel.of(part))
-    tree = split_and_merge(start, greedy, run).tree
+    finest = split_and_merge(start, greedy, run)
+    tree = (
+        finest.tree if finest.clusters.k >= k else split_tree(finest.clusters, start.model, greedy)
+    )
     if not tree.components <= k <= tree.k:
         return []
     labels[assigned] = tree.merged(tree.dendrogram.cut(tree.k - k)).labels
