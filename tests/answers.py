@@ -6,6 +6,17 @@ from sklearn.metrics import adjusted_rand_score
 
 from .strategies import weights_of
 
+DEFAULT_METHODS = [
+    "find-communities",
+    "spectral",
+    "spectral+refine",
+    "spectral+refine-any-k",
+    "leiden",
+    "igraph-leiden",
+    "igraph-leiden-k",
+    "louvain",
+]
+
 
 def dense_adjacency(graph, symmetric=False):
     matrix = np.zeros((graph.vcount(), graph.vcount()))

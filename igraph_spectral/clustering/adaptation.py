@@ -46,17 +46,18 @@ def adapt(first: Attempt, assign: str, run: Run) -> Attempt:
     shape, settings = embedding.spectrum.shape, embedding.settings
     if not 1 < settings.k < shape.network.n:
         return first
-    plain = drop_loops(embedding.network)
+    conditioned = embedding.conditioned
+    plain = drop_loops(embedding.network) if conditioned.weights_damped else conditioned
     undamped_and_damped = (plain.network, shape.network)
 
-    def solve(conditioned: Conditioned, on: Shape, tau: float) -> Attempt:
-        again = solve_embedding(embedding.network, conditioned, on, tau, settings, run)
+    def solve(version: Conditioned, on: Shape, tau: float) -> Attempt:
+        again = solve_embedding(embedding.network, version, on, tau, settings, run)
         return label_by_method(again, settings.k, None, assign, run)
 
     if shape.is_neighbour_graph:
         return _try_tighter_clouds(first, solve) if shape.has_round_clouds else first
     best = _search_tau(first, undamped_and_damped, solve)
-    if embedding.conditioned.weights_damped:
+    if conditioned.weights_damped:
         undamped = Shape(plain.network, run.threads)
         rival = _search_tau(
             solve(plain, undamped, automatic_tau(undamped)), undamped_and_damped, solve

@@ -26,7 +26,7 @@ _FEWEST_TILES = 5  # A cloud of fewer has too few borders to show that it is uni
 
 def are_tiles(tree: ClusterTree) -> bool:
     """Tell whether the leaves are dense, and each touches only a few others, as in a mesh."""
-    leaves = tree.fit(tree.dendrogram.cut(0))
+    leaves = tree.leaves
     is_local = tree.hierarchy_gain >= _TILE_LOCALITY * np.log(tree.k)
     return bool(is_local and -leaves.description_length >= _TILE_EVIDENCE * leaves.model_cost)
 

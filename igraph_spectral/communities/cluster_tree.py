@@ -56,12 +56,17 @@ class ClusterTree:
         return self.k - self.dendrogram.rates.size
 
     @cached_property
+    def leaves(self) -> Fit:
+        """The fit of the clusters as they are, unmerged."""
+        return self.fit(self.dendrogram.cut(0))
+
+    @cached_property
     def hierarchy_gain(self) -> float:
         """The nats per edge between clusters that a rate for each merge saves, beyond its cost."""
         _, weights, rates, k = self.dendrogram
         if not weights.size:
             return 0.0
-        likelihood = weights @ np.log(rates / self.fit(self.dendrogram.cut(0)).rate_between)
+        likelihood = weights @ np.log(rates / self.leaves.rate_between)
         cost = k * np.log(k) + np.log1p(weights).sum() / 2
         return float((likelihood - cost) / max(weights.sum(), 1.0))
 
@@ -86,13 +91,13 @@ class ClusterTree:
 
     def pruned(self) -> Indices:
         """Return the nodes, at whatever heights, that make the shortest description."""
-        tops = self.dendrogram.cut(0)
-        fit = self.fit(tops)
+        tops, fit = self.dendrogram.cut(0), self.leaves
         for _ in range(_MOST_PRUNINGS):
             coarser, _ = self._cheapest(fit.rate_between, tops)
-            if self.fit(coarser).description_length >= fit.description_length:
+            coarser_fit = self.fit(coarser)
+            if coarser_fit.description_length >= fit.description_length:
                 break
-            tops, fit = coarser, self.fit(coarser)
+            tops, fit = coarser, coarser_fit
         return tops
 
     def pruned_below_roots(self) -> tuple[Indices, float]:

@@ -50,7 +50,7 @@ def _is_distinct(tree: ClusterTree) -> bool:
     """Tell whether the leaves are a level of their own, and not one point on a smooth curve."""
     merges = min(int(np.ceil(_FIRST_MERGES * tree.k)), tree.dendrogram.rates.size)
     # On a sparse graph the saving is a small difference of large terms, and too noisy to divide by.
-    scale = max(tree.saving(0), tree.fit(tree.dendrogram.cut(0)).model_cost)
+    scale = max(tree.saving(0), tree.leaves.model_cost)
     loss = (tree.saving(0) - tree.saving(merges)) / scale
     return bool(loss >= _DISTINCT_LOSS * np.log(tree.k / (tree.k - merges)))
 

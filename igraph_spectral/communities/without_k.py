@@ -44,7 +44,7 @@ class SearchSpace(NamedTuple):
         """Condition the network, and leave out its fragments."""
         network.require_edges()
         conditioned = condition(network)
-        kept, whole = _outside_fragments(conditioned.network), conditioned.network
+        kept, whole = outside_fragments(conditioned.network), conditioned.network
         part = whole if kept.size == whole.n else whole.restrict(kept)
         return cls(conditioned, kept, part, BlockModel.of(part), Greedy(part, run))
 
@@ -131,7 +131,7 @@ def _has_cycle(network: Network, components: Components) -> Mask:
     return components.reduce(np.add, np.diff(network.symmetric.indptr)) >= 2 * components.sizes
 
 
-def _outside_fragments(network: Network) -> Offsets:
+def outside_fragments(network: Network) -> Offsets:
     """Without k, a fragment is a tree that is small beside the largest component."""
     components = find_components(network.symmetric)
     kept = _has_cycle(network, components)

@@ -5,7 +5,8 @@ import warnings
 import numpy as np
 
 from ..clustering.spectral import spectral_clustering
-from ..communities.finding import find_communities
+from ..communities.without_k import outside_fragments
+from ..graphs.conditioning import drop_loops
 from ..graphs.network import Network
 from ..linalg.components import find_components
 from ..runtime.arrays import Offsets
@@ -15,6 +16,7 @@ def find_fragments(network: Network, k: int | None, threads: int) -> Offsets:
     """Return the isolates, and the components that this library gives no cluster at this k."""
     if find_components(network.symmetric).sizes.size == 1:
         return np.empty(0, np.int64)
-    cluster = find_communities if k is None else spectral_clustering
+    if k is None:
+        return np.setdiff1d(np.arange(network.n), outside_fragments(drop_loops(network).network))
     with warnings.catch_warnings(action="ignore"):  # They are about a partition that nobody sees.
-        return cluster(network, k, threads=threads, progress=False).unassigned
+        return spectral_clustering(network, k, threads=threads, progress=False).unassigned

@@ -1,18 +1,9 @@
 import re
 from pathlib import Path
 
+from ..answers import DEFAULT_METHODS
 from ..datasets import data_path
 
-DEFAULT_METHODS = [
-    "find-communities",
-    "spectral",
-    "spectral+refine",
-    "spectral+refine-any-k",
-    "leiden",
-    "igraph-leiden",
-    "igraph-leiden-k",
-    "louvain",
-]
 TRIANGLES = "a,b,2\nb,c,2\nc,a,2\nx,y,2\ny,z,2\nz,x,2\nc,x,1\n"
 
 

@@ -17,17 +17,8 @@ from igraph_spectral.comparison import baselines, isolation, problem, timing
 from igraph_spectral.comparison.methods import NAMED_METHODS
 from igraph_spectral.graphs import network
 from tests import strategies
+from tests.answers import DEFAULT_METHODS
 
-DEFAULTS = [
-    "find-communities",
-    "spectral",
-    "spectral+refine",
-    "spectral+refine-any-k",
-    "leiden",
-    "igraph-leiden",
-    "igraph-leiden-k",
-    "louvain",
-]
 HALVES = [0] * 17 + [1] * 17
 
 
@@ -44,7 +35,7 @@ def count_calls(monkeypatch, module, name):
 def test_default_table_holds_medians_of_the_runs():
     graph = igs.planted_partition(300, 4, mean_degree=6, mixing=0.5)
     comparison = igs.compare(graph, 4)
-    assert list(comparison.table.index) == list(comparison.partitions) == DEFAULTS
+    assert list(comparison.table.index) == list(comparison.partitions) == DEFAULT_METHODS
     assert "ami" not in comparison.table
     for name, row in comparison.table.iterrows():
         runs = comparison.runs[comparison.runs["method"] == name]
@@ -53,12 +44,12 @@ def test_default_table_holds_medians_of_the_runs():
         assert row["modularity"] == comparison.partitions[name].modularity
         assert row["modularity_spread"] == np.ptp(runs["modularity"])
         assert row["seconds"] > 0
-    assert (comparison.table.loc[DEFAULTS[4:], "modularity_spread"] > 0).all()
+    assert (comparison.table.loc[DEFAULT_METHODS[4:], "modularity_spread"] > 0).all()
 
 
 def test_our_rows_are_what_the_public_functions_give():
     graph = igs.planted_partition(300, 4, mean_degree=6, mixing=0.5)
-    found = igs.compare(graph, 4, methods=[*DEFAULTS[:4], "score"], seeds=[7], resolution=2)
+    found = igs.compare(graph, 4, methods=[*DEFAULT_METHODS[:4], "score"], seeds=[7], resolution=2)
     start = igs.spectral_clustering(graph, 4, seed=7)
     expected = [
         igs.find_communities(graph, 4, seed=7),
@@ -147,7 +138,7 @@ def test_agreement_is_the_ami_of_each_pair(karate):
     comparison = igs.compare(karate, 2, seeds=1)
     labels = [partition.membership for partition in comparison.partitions.values()]
     expected = [[adjusted_mutual_info_score(a, b) for b in labels] for a in labels]
-    np.testing.assert_allclose(comparison.agreement.loc[DEFAULTS, DEFAULTS], expected)
+    np.testing.assert_allclose(comparison.agreement.loc[DEFAULT_METHODS, DEFAULT_METHODS], expected)
 
 
 def test_a_failing_method_gets_a_row_that_says_why(karate, monkeypatch):
@@ -266,6 +257,6 @@ def test_a_comparison_prints_as_one_table_and_pickles(karate):
     lines = str(comparison).splitlines()
     headline, _, *rows = lines[len(comparison.verdict.splitlines()) :]
     assert headline.startswith("34 vertices, 78 edges; k = 2; medians over 5 seeds")
-    assert [row.split()[0] for row in rows] == DEFAULTS
-    assert rows[DEFAULTS.index("leiden")].split()[:4] == ["leiden", "4", "0", "0.4198*"]
+    assert [row.split()[0] for row in rows] == DEFAULT_METHODS
+    assert rows[DEFAULT_METHODS.index("leiden")].split()[:4] == ["leiden", "4", "0", "0.4198*"]
     assert str(pickle.loads(pickle.dumps(comparison))) == str(comparison)
