@@ -11,7 +11,7 @@ from ..graphs.conditioning import Conditioned, condition
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..linalg.components import Components, find_components
-from ..linalg.voting import flood
+from ..linalg.voting import flood_over
 from ..quality.block_model import BlockModel
 from ..runtime.arrays import Labels, Mask, Offsets
 from ..runtime.run import Run
@@ -43,7 +43,7 @@ class SearchSpace(NamedTuple):
     def of(cls, network: Network, run: Run) -> "SearchSpace":
         """Condition the network, and leave out its fragments."""
         network.require_edges()
-        conditioned = condition(network)
+        conditioned = condition(network, run)
         kept, whole = outside_fragments(conditioned.network), conditioned.network
         part = whole if kept.size == whole.n else whole.restrict(kept)
         return cls(conditioned, kept, part, BlockModel.of(part), Greedy(part, run))
@@ -116,11 +116,9 @@ def _without_loose_clusters(found: Candidate) -> Candidate:
     is_loose = fit.observed < _LOOSE * fit.shares * fit.observed.sum()
     if not is_loose.any():
         return found
-    labels = np.where(is_loose[clusters.labels], UNASSIGNED, clusters.labels)
-    voted, steps = flood(found.model.matrix, labels)
-    return replace(
-        found, clusters=Clusters.from_labels(np.where(steps < 0, clusters.labels, voted))
-    )
+    seeds = np.where(is_loose[clusters.labels], UNASSIGNED, clusters.labels)
+    labels = flood_over(found.model.matrix, seeds, clusters.labels)
+    return replace(found, clusters=Clusters.from_labels(labels))
 
 
 def _as_clusters(components: Components) -> Clusters:

@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
+from ..linalg.rows import map_rows, weight_range
 from ..linalg.selection import without_diagonal
-from ..runtime.arrays import Floats
+from ..runtime.arrays import Floats, Indices, Offsets
+from ..runtime.compilation import kernel
+from ..runtime.run import Run
 from .network import MatrixNetwork, Network
 
 # Weights are heavy-tailed if, among each vertex's heaviest edge, the top outweigh the typical by
@@ -15,6 +18,8 @@ _HEAVY_TAILED = 2.0
 # Damping starts at the median weight, or higher if a vertex would have more damped edges than this.
 # More would flatten a dense matrix, whose light entries are what tells its groups apart.
 _DAMPED_PER_VERTEX = 10
+_SAMPLED_WEIGHTS = 2**20  # They place that start within a thousandth of the edges.
+_LEAST_RATIO, _LEAST_LEVELLED = 1e-87, 1e-100  # Lighter weights would underflow when squared.
 
 
 class Conditioned(NamedTuple):
@@ -30,19 +35,19 @@ class Conditioned(NamedTuple):
         return ["loops ignored"] * self.loops_dropped + ["weights damped"] * self.weights_damped
 
 
-def condition(network: Network) -> Conditioned:
+def condition(network: Network, run: Run | None = None) -> Conditioned:
     """Return the network that the block model describes: `tame`, then `level_weights`."""
-    tamed = tame(network)
-    return tamed._replace(network=level_weights(tamed.network))
+    tamed = tame(network, run)
+    return tamed._replace(network=level_weights(tamed.network, run))
 
 
-def tame(network: Network) -> Conditioned:
+def tame(network: Network, run: Run | None = None) -> Conditioned:
     """Drop the loops, and damp the weights if they are heavy-tailed."""
-    plain = drop_loops(network)
-    return damp_weights(plain) or plain
+    plain = drop_loops(network, run)
+    return damp_weights(plain, run) or plain
 
 
-def level_weights(network: Network) -> Network:
+def level_weights(network: Network, run: Run | None = None) -> Network:
     """Divide each weight by the geometric mean of the typical weights around its two ends.
 
     A degree-corrected model absorbs such factors, so the groups stay what they were. But a region
@@ -50,35 +55,48 @@ def level_weights(network: Network) -> Network:
     a mean of Σw²/Σw over the neighbours, or lone light vertices would form a group of their own.
     """
     matrix = network.symmetric
-    if not matrix.data.size or matrix.data.min() == matrix.data.max():
+    lightest, heaviest = weight_range(matrix, run)
+    if lightest >= heaviest:
         return network
-    degrees = np.diff(matrix.indptr)
-    shares = matrix.data / np.repeat(network.strength, degrees)
-    typical = matrix._replace(data=shares * matrix.data).row_sums()
-    roots = np.sqrt(matrix._replace(data=shares * typical[matrix.indices]).row_sums())
-    levelled = matrix.data / (np.repeat(roots, degrees) * roots[matrix.indices])
-    return MatrixNetwork(matrix._replace(data=np.maximum(levelled, 1e-100)), directed=False)
+
+    def weighted_means(values: Floats, by_column: bool) -> Floats:
+        means, strength = np.empty(matrix.n), network.strength
+        map_rows(
+            lambda *span: _average(*matrix, strength, values, by_column, means, *span), matrix, run
+        )
+        return means
+
+    roots = np.sqrt(weighted_means(weighted_means(matrix.data, False), True))
+    levelled = np.empty_like(matrix.data)
+    map_rows(lambda *span: _divide_by_ends(*matrix, roots, levelled, *span), matrix, run)
+    return MatrixNetwork(matrix._replace(data=levelled), directed=False)
 
 
-def drop_loops(network: Network) -> Conditioned:
+def drop_loops(network: Network, run: Run | None = None) -> Conditioned:
     """Drop the loops, unless there is nothing else. They say nothing about who belongs together."""
-    matrix = without_diagonal(network.symmetric)
+    matrix = without_diagonal(network.symmetric, run)
     if 0 < matrix.data.size < network.symmetric.data.size:
         return Conditioned(MatrixNetwork(matrix, directed=False), True, False)
     undirected = MatrixNetwork(network.symmetric, directed=False) if network.directed else network
     return Conditioned(undirected, False, False)
 
 
-def damp_weights(plain: Conditioned) -> Conditioned | None:
+def damp_weights(plain: Conditioned, run: Run | None = None) -> Conditioned | None:
     """Take logarithms of heavy-tailed weights, lest a few edges decide. None for other weights."""
     matrix = plain.network.symmetric
-    if not _is_heavy_tailed(matrix):
+    if not _is_heavy_tailed(matrix, run):
         return None
     connected = np.count_nonzero(plain.network.strength)
-    pivot = np.quantile(
-        matrix.data, max(0.5, 1 - _DAMPED_PER_VERTEX * connected / matrix.data.size)
-    )
-    logarithms = np.logaddexp(0, np.maximum(np.log(matrix.data) - np.log(pivot), -200))
+    share = max(0.5, 1 - _DAMPED_PER_VERTEX * connected / matrix.data.size)
+    pivot, logarithms = _quantile(matrix.data, share), np.empty_like(matrix.data)
+
+    def damp(first: int, stop: int) -> None:
+        entries = slice(matrix.indptr[first], matrix.indptr[stop])
+        with np.errstate(over="ignore", under="ignore"):
+            ratios = np.divide(matrix.data[entries], pivot, out=logarithms[entries])
+        np.log1p(ratios.clip(_LEAST_RATIO, np.finfo(float).max, out=ratios), out=ratios)
+
+    map_rows(damp, matrix, run)
     damped = MatrixNetwork(matrix._replace(data=logarithms), directed=False)
     return Conditioned(damped, plain.loops_dropped, True)
 
@@ -88,9 +106,53 @@ def self_weighted_mean(values: Floats) -> float:
     return float((values / values.sum()) @ values)
 
 
-def _is_heavy_tailed(matrix: Csr) -> bool:
-    if not matrix.data.size or matrix.data.max() <= _HEAVY_TAILED * matrix.data.min():
+def _is_heavy_tailed(matrix: Csr, run: Run | None) -> bool:
+    lightest, heaviest = weight_range(matrix, run)
+    if heaviest <= _HEAVY_TAILED * lightest:
         return False
     starts = matrix.indptr[:-1][np.diff(matrix.indptr) > 0]
-    heaviest = np.maximum.reduceat(matrix.data, starts)
-    return bool(self_weighted_mean(heaviest) > _HEAVY_TAILED * np.median(heaviest))
+    of_rows = np.maximum.reduceat(matrix.data, starts)
+    return bool(self_weighted_mean(of_rows) > _HEAVY_TAILED * np.median(of_rows))
+
+
+def _quantile(weights: Floats, share: float) -> float:
+    if weights.size > _SAMPLED_WEIGHTS:
+        weights = weights[np.random.default_rng(0).integers(weights.size, size=_SAMPLED_WEIGHTS)]
+    return float(np.quantile(weights, share))
+
+
+@kernel
+def _average(
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    strength: Floats,
+    values: Floats,
+    by_column: bool,
+    means: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    """Take each row's weighted mean of the `values`, which are one per column or one per entry."""
+    for row in range(first, stop):
+        mean = 0.0
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            place = np.uint64(indices[entry]) if by_column else entry
+            mean += data[entry] / strength[row] * values[place]
+        means[row] = mean
+
+
+@kernel
+def _divide_by_ends(
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    roots: Floats,
+    levelled: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    for row in range(first, stop):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            weight = data[entry] / (roots[row] * roots[np.uint32(indices[entry])])
+            levelled[entry] = max(weight, _LEAST_LEVELLED)

@@ -4,7 +4,9 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
+from ..runtime.run import Run
 from .csr import Csr
+from .rows import map_rows
 
 
 def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
@@ -17,15 +19,15 @@ def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
     return Csr(part.indptr, part.indices[:size], part.data[:size])
 
 
-def without_diagonal(matrix: Csr) -> Csr:
+def without_diagonal(matrix: Csr, run: Run | None = None) -> Csr:
     """Return the matrix without its diagonal: itself, if that is empty."""
-    rows, entries = np.empty(matrix.n, np.int32), np.empty(matrix.n, np.int64)
-    count = _find_diagonal(matrix.indptr, matrix.indices, rows, entries)
-    if not count:
+    lengths = np.empty(matrix.n, np.int32)
+    map_rows(lambda *span: _count_off_diagonal(*matrix[:2], lengths, *span), matrix, run)
+    if (size := lengths.sum()) == matrix.indices.size:
         return matrix
-    indptr = matrix.indptr - np.searchsorted(rows[:count], np.arange(matrix.n + 1))
-    loops = entries[:count]
-    return Csr(indptr, np.delete(matrix.indices, loops), np.delete(matrix.data, loops))
+    kept = Csr(np.r_[0, np.cumsum(lengths)], np.empty(size, np.int32), np.empty(size))
+    map_rows(lambda *span: _copy_off_diagonal(*matrix, *kept, *span), matrix, run)
+    return kept
 
 
 def within_labels(matrix: Csr, labels: Indices) -> Csr:
@@ -77,11 +79,31 @@ def _copy_within(
 
 
 @kernel
-def _find_diagonal(indptr: Offsets, indices: Indices, rows: Indices, entries: Offsets) -> int:
-    count = 0
-    for row in range(rows.size):
+def _count_off_diagonal(
+    indptr: Offsets, indices: Indices, lengths: Indices, first: int, stop: int
+) -> None:
+    for row in range(first, stop):
+        length = 0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            if indices[entry] == row:
-                rows[count], entries[count] = row, entry
-                count += 1
-    return count
+            length += indices[entry] != row
+        lengths[row] = length
+
+
+@kernel
+def _copy_off_diagonal(
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    new_indptr: Offsets,
+    new_indices: Indices,
+    new_data: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    size = new_indptr[first]
+    for row in range(first, stop):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            if indices[entry] != row:
+                slot = np.uint64(size)
+                new_indices[slot], new_data[slot] = indices[entry], data[entry]
+                size += 1

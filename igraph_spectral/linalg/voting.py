@@ -35,6 +35,12 @@ def flood(matrix: Csr, labels: Labels) -> tuple[Indices, Indices]:
     return spread, depths
 
 
+def flood_over(matrix: Csr, seeds: Labels, labels: Labels) -> Labels:
+    """Flood from the `seeds`, and keep the old `labels` where no path leads."""
+    spread, depths = flood(matrix, seeds)
+    return np.where(depths < 0, labels, spread)
+
+
 @uncounted_kernel
 def _vote(matrix: Csr, labels: Indices, tally: Tally, winners: Indices) -> None:
     for row in range(winners.size):

@@ -4,6 +4,7 @@ The weight between vertices u and v is expected to be d(u) d(v) times a rate: on
 cluster, and one between clusters. Loops say nothing about groups, so the model leaves them out.
 """
 
+from functools import partial
 from math import log
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from scipy.special import gammaln, xlogy
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
 from ..linalg.csr import Csr
+from ..linalg.rows import inside_and_outside, map_rows
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
+from ..runtime.run import Run
 
 _ROUNDING = 1e-9  # A share of the total weight that subtraction may leave behind.
 
@@ -109,10 +112,14 @@ class BlockModel:
         the degrees predict. It is about 1 in a sparse unweighted graph.
     degrees : ndarray
         The strengths in that unit.
+    run : Run or None
+        Whose threads read the matrix.
     """
 
-    def __init__(self, matrix: Csr, strength: Floats, unit: float | None = None) -> None:
-        self.matrix, self._volume = matrix, float(strength.sum())
+    def __init__(
+        self, matrix: Csr, strength: Floats, unit: float | None = None, run: Run | None = None
+    ) -> None:
+        self.matrix, self.run, self._volume = matrix, run, float(strength.sum())
         self._shares = strength / self._volume
         self._squares = self._shares**2
         self._pairs = max(float(self._shares @ (1 - self._shares)), _ROUNDING)
@@ -121,14 +128,17 @@ class BlockModel:
         self._counts = np.minimum(self.degrees, 1)
 
     @classmethod
-    def of(cls, network: Network) -> "BlockModel":
+    def of(cls, network: Network, run: Run | None = None) -> "BlockModel":
         """Return the model of a conditioned network that has edges."""
-        return cls(network.symmetric, network.strength)
+        return cls(network.symmetric, network.strength, run=run)
 
     def fit(self, clusters: Clusters) -> Fit:
         """Sum the graph by cluster; unassigned vertices count as one more."""
-        inside = np.zeros(clusters.size)
-        _sum_inside(*self.matrix, clusters.labels, inside)
+        inside, _ = inside_and_outside(self.matrix, clusters.labels, self.run)
+        return self.fit_given(clusters, np.bincount(clusters.labels, inside, clusters.size))
+
+    def fit_given(self, clusters: Clusters, inside: np.ndarray) -> Fit:
+        """Return `fit`, given the sum of each cluster's diagonal block of the matrix."""
         sums = (
             np.bincount(clusters.labels, values, clusters.size).astype(np.float64, copy=False)
             for values in (self._shares, self._squares, self._counts)
@@ -139,30 +149,26 @@ class BlockModel:
 
     def _dispersion(self) -> float:
         """Return Σ(w − expected)² / Σ expected over all pairs, but at most Σw² / Σw."""
-        squares, products = _sum_squares(*self.matrix, self._shares, self._volume)
+        sum_rows = partial(_sum_squares, *self.matrix, self._shares, self._volume)
+        squares, products = np.sum(map_rows(sum_rows, self.matrix, self.run), axis=0)
         expected_squares = self._squares @ (self._squares.sum() - self._squares)
         residual = squares - 2 * products / self._pairs + expected_squares / self._pairs**2
         return self._volume * float(np.clip(residual, _ROUNDING * squares, squares))
 
 
 @kernel
-def _sum_inside(
-    indptr: Offsets, indices: Indices, data: Floats, labels: Indices, inside: Floats
-) -> None:
-    for row in range(labels.size):
-        label, total = labels[row], 0.0
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            total += data[entry] * (labels[np.uint32(indices[entry])] == label)
-        inside[label] += total
-
-
-@kernel
 def _sum_squares(
-    indptr: Offsets, indices: Indices, data: Floats, shares: Floats, volume: float
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    shares: Floats,
+    volume: float,
+    first: int,
+    stop: int,
 ) -> tuple[float, float]:
     """Return Σw² and Σ w · share(u) · share(v), with the weights divided by `volume`."""
     squares = products = 0.0
-    for row in range(shares.size):
+    for row in range(first, stop):
         weighted = 0.0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             weight = data[entry] / volume

@@ -4,19 +4,14 @@ import numpy as np
 
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
-from ..linalg.components import find_components
-from ..linalg.selection import within_labels
+from ..linalg.pieces import in_largest_piece, piece_roots
 from ..runtime.arrays import Mask
 
 
 def find_strays(network: Network, clusters: Clusters) -> Mask:
     """Mark the strays. An unassigned vertex is none."""
-    pieces = find_components(within_labels(network.symmetric, clusters.labels))
-    owners = clusters.labels[pieces.order[pieces.bounds[:-1]]]
-    by_size = np.argsort(-pieces.sizes, kind="stable")
-    is_stray = owners < clusters.k
-    is_stray[by_size[np.unique(owners[by_size], return_index=True)[1]]] = False
-    return pieces.spread(is_stray)
+    labels = clusters.labels
+    return ~in_largest_piece(piece_roots(network.symmetric, labels), labels) & (labels < clusters.k)
 
 
 def stray_share(network: Network, clusters: Clusters) -> float:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.labels import Clusters
-from ..graphs.network import Network
+from ..graphs.network import MatrixNetwork, Network
+from ..linalg.rows import inside_and_outside
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import kernel
+from ..runtime.run import Run
 
 
 class Totals(NamedTuple):
@@ -56,8 +58,14 @@ class Totals(NamedTuple):
         return _share(self.cuts, np.minimum(volumes, rest))
 
 
-def cluster_totals(network: Network, clusters: Clusters) -> Totals:
-    """Sum the edges by cluster."""
+def cluster_totals(network: Network, clusters: Clusters, run: Run | None = None) -> Totals:
+    """Sum the edges by cluster, in whichever form the network came."""
+    if isinstance(network, MatrixNetwork) and not network.directed:
+        inside, crossing = (
+            np.bincount(clusters.labels, weights, clusters.size) / 2
+            for weights in inside_and_outside(network.symmetric, clusters.labels, run)
+        )
+        return Totals(inside, crossing, crossing, directed=False)
     sums = np.zeros((clusters.size, 4))
     _sum_edges(*network.edges, clusters.labels, sums)
     return Totals(sums[:, 0], sums[:, 1], sums[:, 3], network.directed)
