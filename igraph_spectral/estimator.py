@@ -29,6 +29,7 @@ from .partition import Partition
 from .refinement.refine import refine
 from .runtime.arguments import check_choice, check_integer
 from .runtime.arrays import Floats, Offsets
+from .runtime.devices import check_device
 from .runtime.run import start_run
 
 _AFFINITIES = ("nearest_neighbors", "epsilon", "precomputed")
@@ -47,7 +48,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         the neighbour graph apart, each distinct point is clustered once.
     n_neighbors, epsilon, metric, kernel
         As in `knn_graph` and `epsilon_graph`.
-    method, tau, scaling, assign, threads
+    method, tau, scaling, assign, threads, device
         As in `spectral_clustering`.
     refine : str or None, default None
         An objective of `refine` to polish the clusters by, keeping their number.
@@ -82,6 +83,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         refine: str | None = None,
         random_state: int | np.random.RandomState | None = 0,
         threads: int | None = None,
+        device: str = "cpu",
     ) -> None:
         self.n_clusters = n_clusters
         self.affinity = affinity
@@ -96,10 +98,12 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
         self.refine = refine
         self.random_state = random_state
         self.threads = threads
+        self.device = device
 
     def fit(self, X: Any, y: Any = None) -> "SpectralCommunities":
         """Cluster X. `y` is ignored."""
         k = None if self.n_clusters is None else check_integer("n_clusters", self.n_clusters, 1)
+        check_device(self.device)
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = int(seed.randint(2**31 - 1))
@@ -182,6 +186,7 @@ class SpectralCommunities(ClusterMixin, BaseEstimator):
             assign=self.assign,
             seed=seed,
             threads=self.threads,
+            device=self.device,
         )
         if self.refine is None:
             return partition

@@ -44,6 +44,7 @@ def add_options(command: argparse.ArgumentParser) -> None:
         "random_walk, adjacency, score, score_plus or bethe_hessian",
     )
     add("--tau", type=_tau, help="cluster spectrally, regularized by auto, mean or a number")
+    add("--device", default="cpu", help="cpu (default), or cuda to find eigenvectors on a GPU")
     add = command.add_argument_group("refinement (each option implies --refine)").add_argument
     add("--refine", action="store_true", help="improve the clusters by greedy moves")
     add("--objective", help="modularity (default), ncut, sbm or dcsbm")
@@ -57,9 +58,11 @@ def add_options(command: argparse.ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     """Write the clusters, and a summary on whichever stream they do not take."""
     from ..io.writing import WRITERS, write_csv, write_partition
+    from ..runtime.devices import check_device
     from .outputs import check_output
 
     _check_method(options)
+    check_device(options.device)
     if options.output is not None:
         check_output(options.output, WRITERS, (options.file, options.vertices))
     check_report(options)
@@ -92,6 +95,7 @@ def _clustered(graph: "ig.Graph", options: Namespace) -> tuple["igs.Partition", 
     if options.levels:
         hierarchy = igs.find_hierarchy(graph, **run)
         return hierarchy.best, dict(hierarchy.to_frame().filter(regex="^level_"))
+    run["device"] = options.device
     if (method := _method(options)) == _FIND_COMMUNITIES:
         return igs.find_communities(graph, options.k, **steering_arguments(options), **run), {}
     tau = "auto" if options.tau is None else options.tau
@@ -111,6 +115,8 @@ def _check_method(options: Namespace) -> None:
         raise ValueError("--method find-communities chooses its own --tau; leave that out")
     if options.levels and (options.k is not None or method != _FIND_COMMUNITIES):
         raise ValueError("--levels finds its own clusters; leave out -k, --method and --tau")
+    if options.levels and options.device != "cpu":
+        raise ValueError("--levels works on the CPU alone; leave out --device")
     if options.levels and steering_arguments(options):
         raise ValueError("--levels takes none of --fixed, --min-size, --max-size and --connected")
 

@@ -14,6 +14,7 @@ from ..embedding.scaling import MAGNIFYING, SCALINGS, scale_rows
 from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..linalg.components import Components
+from ..linalg.dense import all_row_squares
 from ..linalg.eigensolver import Eigenpairs
 from ..linalg.voting import flood
 from ..partition import Partition
@@ -21,7 +22,8 @@ from ..quality.scores import normalized_cut
 from ..quality.strays import find_strays
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Floats, Labels, Mask, Offsets, Reals
-from ..runtime.run import NUMBERS_PER_TASK, Run, spans, start_run
+from ..runtime.devices import beside, namespace
+from ..runtime.run import NUMBERS_PER_TASK, Run, start_run
 from .assignment import ASSIGNMENTS, assign_rows
 
 # A row shorter than this many relative residuals, beside a typical row, is noise. A higher value
@@ -132,7 +134,7 @@ def label_vertices(
             found = assign_rows(part.pairs.vectors, points, count, how.assign, run)
             labels[part.vertices] += found
             if how.scaling in MAGNIFYING and component != COUPLED:
-                labels[part.vertices[_noisy_rows(part.pairs, found)]] = UNASSIGNED
+                labels[part.vertices[_noisy_rows(part.pairs, found, run)]] = UNASSIGNED
         used += count
     if (labels == UNASSIGNED).any():
         labels = flood(network.symmetric, labels)[0]
@@ -174,15 +176,17 @@ def _without_fragments(part: ComponentSpectrum, spectrum: Spectrum, k: int) -> C
     return part.rows(kept) if np.count_nonzero(kept) >= k else part
 
 
-def _noisy_rows(pairs: Eigenpairs, labels: Labels) -> Mask:
+def _noisy_rows(pairs: Eigenpairs, labels: Labels, run: Run) -> Mask:
     """Mark the rows that are too short to rise above the solver's error, but no whole cluster.
 
     Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
     """
-    squares = np.einsum("ij,ij->i", pairs.vectors, pairs.vectors)
+    squares = all_row_squares(pairs.vectors, run)
     residual = np.sqrt(np.mean(pairs.residuals**2)) / max(np.abs(pairs.values).max(), 1e-300)
     noise = float(np.clip(_NOISE_PER_RESIDUAL * residual, _LEAST_NOISE, _MOST_NOISE))
     is_noisy = squares < noise**2 * squares.mean()
+    if not is_noisy.any():
+        return is_noisy
     return is_noisy & (np.bincount(labels, ~is_noisy) > 0)[labels]
 
 
@@ -192,13 +196,15 @@ def _points(part: ComponentSpectrum, mass: Floats, n: int, how: Discretization, 
     `mass` is strength + τ for each row.
     """
     values, vectors = part.pairs[:2]
-    points = np.empty((len(vectors), values.size - (how.scaling == "ratio")), np.float32)
-    emphasis = (np.abs(values / (np.abs(values).max() or 1.0)) ** how.power).astype(vectors.dtype)
+    shape = len(vectors), values.size - (how.scaling == "ratio")
+    points = namespace(vectors).empty(shape, np.float32)
+    emphasis = np.abs(values / (np.abs(values).max() or 1.0)) ** how.power
+    emphasis = beside(vectors, emphasis, vectors.dtype)
     mass = mass / mass.max()
 
     def fill(span: slice) -> None:
         rows = vectors[span] * emphasis if how.power else vectors[span]
         points[span] = scale_rows(rows, how.scaling, mass[span], n)
 
-    run.map(fill, spans(len(points), NUMBERS_PER_TASK // values.size))
+    run.map_rows(fill, points, NUMBERS_PER_TASK // values.size)
     return points

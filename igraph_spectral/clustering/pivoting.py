@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import scipy.linalg
 
+from ..linalg.dense import all_row_squares
 from ..runtime.arrays import Offsets, Reals
-from ..runtime.run import NUMBERS_PER_TASK, Run, spans
+from ..runtime.devices import beside, to_host
+from ..runtime.run import NUMBERS_PER_TASK, Run
 
 _SMALL_SAMPLE = 2000  # The QR's time grows with the sample; a smaller one may miss a cluster.
 
@@ -19,21 +21,25 @@ class Axes(NamedTuple):
 
     def label(self, vectors: Reals, run: Run) -> Offsets:
         """Give each row its nearest axis."""
-        tasks = spans(len(vectors), max(NUMBERS_PER_TASK // self.pivots.size, 1024))
-        nearest = run.map(lambda span: np.abs(vectors[span] @ self.rotation).argmax(axis=1), tasks)
-        return np.concatenate(nearest)
+        rotation = beside(vectors, self.rotation)
+
+        def nearest(span: slice) -> Offsets:
+            return to_host(abs(vectors[span] @ rotation).argmax(axis=1))
+
+        rows = max(NUMBERS_PER_TASK // self.pivots.size, 1024)
+        return np.concatenate(run.map_rows(nearest, vectors, rows))
 
 
-def find_axes(vectors: Reals, rng: np.random.Generator) -> Axes:
+def find_axes(vectors: Reals, rng: np.random.Generator, run: Run) -> Axes:
     """Pick the k most independent rows of n × k eigenvectors, from a sample drawn by leverage."""
     n, k = vectors.shape
     draws = max(_SMALL_SAMPLE, int(2 * k * np.log(k)))
     rows = np.arange(n)
     if n > draws:
-        leverage = np.cumsum(np.einsum("ij,ij->i", vectors, vectors), dtype=np.float64)
+        leverage = np.cumsum(all_row_squares(vectors, run), dtype=np.float64)
         marks = (rng.random() + np.arange(draws)) * (leverage[-1] / draws)
         rows = np.union1d(leverage[:-1].searchsorted(marks), rows[:k])  # At least k of them.
-    ranking = scipy.linalg.qr(vectors[rows].T, mode="r", pivoting=True, check_finite=False)[1]
-    pivots = rows[ranking[:k]]
-    left, _, right = np.linalg.svd(vectors[pivots].T)
-    return Axes(pivots, left @ right)
+    sample = to_host(vectors[rows])
+    best = scipy.linalg.qr(sample.T, mode="r", pivoting=True, check_finite=False)[1][:k]
+    left, _, right = np.linalg.svd(sample[best].T)
+    return Axes(rows[best], left @ right)

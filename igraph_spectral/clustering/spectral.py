@@ -30,6 +30,7 @@ def spectral_clustering(
     seed: int | None = 0,
     threads: int | None = None,
     progress: bool | None = None,
+    device: str = "cpu",
 ) -> Partition:
     """Split a graph into k clusters by the leading eigenvectors of a matrix.
 
@@ -67,6 +68,8 @@ def spectral_clustering(
         None uses every core that the process may use.
     progress : bool or None, default None
         None shows a bar on long work in a terminal or notebook.
+    device : {"cpu", "cuda"}, default "cpu"
+        "cuda" finds and clusters the eigenvectors on CuPy's current GPU. It needs the `gpu` extra.
 
     Returns
     -------
@@ -81,7 +84,7 @@ def spectral_clustering(
     """
     check_choice("assign", assign, ASSIGNMENTS)
     min_core = check_integer("min_core", min_core, 0)
-    with start_run(seed, threads, progress) as run:
+    with start_run(seed, threads, progress, device) as run:
         network = as_network(graph, weights)
         estimated = k is None
         k = network.check_k(_estimated_k(network, run) if k is None else k)

@@ -31,6 +31,7 @@ def find_communities(
     seed: int | None = 0,
     threads: int | None = None,
     progress: bool | None = None,
+    device: str = "cpu",
 ) -> Partition:
     """Find the communities of a graph, with or without being told how many.
 
@@ -50,6 +51,8 @@ def find_communities(
         unless one of their vertices is fixed.
     weights, seed, threads, progress
         As in `spectral_clustering`.
+    device : {"cpu", "cuda"}, default "cpu"
+        Where eigenvectors are found and clustered. Greedy moves and beliefs stay on the CPU.
 
     Returns
     -------
@@ -73,7 +76,7 @@ def find_communities(
     >>> find_communities(cliques, 2, max_size=10, connected=True).sizes()
     [10, 8]
     """
-    with start_run(seed, threads, progress) as run:
+    with start_run(seed, threads, progress, device) as run:
         network = as_network(graph, weights)
         network.require_edges()
         k = None if k is None else network.check_k(k)

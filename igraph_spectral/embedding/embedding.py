@@ -13,6 +13,7 @@ from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
 from ..partition import Partition
 from ..runtime.arguments import check_choice, check_number
 from ..runtime.arrays import Floats, Reals
+from ..runtime.devices import to_host
 from ..runtime.memory import require_memory
 from ..runtime.run import Run, start_run
 from .diagnostics import diagnose
@@ -138,7 +139,7 @@ class Embedding:
         require_memory(8 * n * count, f"an array of {n:,} by {count:,}", "lower k")
         result = np.zeros((n, count))
         for (vertices, pairs), columns in zip(self._parts, self._columns, strict=True):
-            vectors = pairs.vectors
+            vectors = to_host(pairs.vectors)
             signs = np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)
             factors = signs / np.sqrt(np.einsum("ij,ij->j", vectors, vectors, dtype=np.float64))
             result[vertices[:, None], columns] = vectors * factors
@@ -226,6 +227,7 @@ def embed(
     seed: int | None = 0,
     threads: int | None = None,
     progress: bool | None = None,
+    device: str = "cpu",
 ) -> Embedding:
     """Embed the vertices by the k leading eigenvectors of a method's matrix.
 
@@ -238,7 +240,7 @@ def embed(
         A directed graph is taken as A + Aᵀ.
     k : int
         The number of eigenvectors.
-    method, tau, scaling, weights, seed, threads, progress
+    method, tau, scaling, weights, seed, threads, progress, device
         As in `spectral_clustering`.
     tol : float or None, default None
         The largest residual, as a share of the largest eigenvalue; at least 1e-12. None stops
@@ -258,7 +260,7 @@ def embed(
     """
     if tol is not None and check_number("tol", tol) < _FINEST_TOL:
         raise ValueError(f"tol={tol} is finer than rounding allows; use {_FINEST_TOL} or more")
-    with start_run(seed, threads, progress) as run:
+    with start_run(seed, threads, progress, device) as run:
         network = as_network(graph, weights)
         tolerance = None if tol is None else relative_to_values(tol)
         return embed_network(

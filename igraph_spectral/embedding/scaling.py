@@ -1,10 +1,11 @@
 """Row scalings: how eigenvectors become the points that are clustered."""
 
+import math
 from collections.abc import Sequence
 
-import numpy as np
-
+from ..linalg.dense import row_squares
 from ..runtime.arrays import Floats, Reals
+from ..runtime.devices import beside, namespace
 
 SCALINGS = ("unit", "none", "degree", "ratio")
 MAGNIFYING = ("unit", "ratio")  # They blow short rows up, with their errors.
@@ -17,13 +18,15 @@ def scale_rows(
 
     `mass` is strength + τ for these rows. `firsts` are the columns that lead a component.
     """
+    xp = namespace(vectors)
     if scaling == "none":
         return vectors
     if scaling == "ratio":
         # Clipping at ln n, as in Jin (2015), tames rows where the first vector all but vanishes.
-        first = np.abs(vectors[:, list(firsts)]).sum(axis=1, keepdims=True)
-        ratios = vectors[:, 1:] / np.maximum(first, 1e-30)
-        return ratios.clip(-np.log(n + 1), np.log(n + 1), out=ratios)
-    squares = np.einsum("ij,ij->i", vectors, vectors) if scaling == "unit" else mass
-    lengths = np.sqrt(squares, dtype=vectors.dtype)
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+        first = xp.abs(vectors[:, list(firsts)]).sum(axis=1, keepdims=True)
+        ratios = vectors[:, 1:] / xp.maximum(first, 1e-30)
+        bound = math.log(n + 1)
+        return ratios.clip(-bound, bound, out=ratios)
+    squares = row_squares(vectors) if scaling == "unit" else beside(vectors, mass, vectors.dtype)
+    lengths = xp.sqrt(squares)
+    return vectors / xp.where(lengths > 0, lengths, 1)[:, None]

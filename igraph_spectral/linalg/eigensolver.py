@@ -12,6 +12,7 @@ import numpy as np
 import scipy.linalg
 
 from ..runtime.arrays import Floats, Reals
+from ..runtime.devices import to_host
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
 from .operator import Operator
@@ -35,13 +36,20 @@ class ConvergenceWarning(RuntimeWarning):
 
 
 class Eigenpairs(NamedTuple):
-    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v."""
+    """Unit eigenvectors in columns, leading first, and the lengths of M v − λ v.
+
+    The vectors may be on a GPU.
+    """
 
     values: Floats
     vectors: Reals
     residuals: Floats
     converged: bool = True
     following: float = -np.inf  # The next eigenvalue, or a lower bound on it.
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Pickle from main memory, so that a result opens where there is no GPU."""
+        return Eigenpairs, tuple(self._replace(vectors=to_host(self.vectors)))
 
     def first(self, count: int) -> "Eigenpairs":
         """Keep the `count` leading pairs."""
@@ -76,14 +84,12 @@ def leading_eigenpairs(
 ) -> Eigenpairs:
     """Return the `count` algebraically largest eigenvalues and their vectors."""
     width = padded_width(count + max(4, count // 10), np.float32)
-    dense = operator.n <= max(_DENSE_ROWS, 4 * width)
-    require_memory(
-        operator.n * (24 * operator.n if dense else 12 * width),
-        f"an embedding of {operator.n:,} vertices by {count:,} vectors",
-        "lower k, or cluster a core of the graph",
-    )
-    if dense:
+    what = f"an embedding of {operator.n:,} vertices by {count:,} vectors"
+    remedy = "lower k, or cluster a core of the graph"
+    if operator.n <= max(_DENSE_ROWS, 4 * width):
+        require_memory(24 * operator.n**2, what, remedy)
         return _solve_dense(operator, count)
+    operator.require_room(12 * operator.n * width, what, remedy)
     return _iterate(Subspace(operator, width, run), count, tolerance)
 
 

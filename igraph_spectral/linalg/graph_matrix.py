@@ -1,4 +1,4 @@
-"""The matrices of the spectral methods, and their products with blocks on the CPU."""
+"""The matrices of the spectral methods, and their products with blocks."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,14 +9,16 @@ from scipy.sparse import csr_array, diags_array
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.compilation import uncounted_kernel
-from ..runtime.memory import require_memory
-from ..runtime.run import Run, spans
+from ..runtime.devices import beside
+from ..runtime.run import Run
+from . import cuda_product, product
 from .csr import Csr, entry_rows, prefetch_row, row_spans
+from .dense import inner_products
 from .operator import PLAIN_PRODUCT, Pattern, Recurrence
-from .product import SparseRows, multiply
-from .simd import aligned_zeros
+from .product import SparseRows
 
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
+_PRODUCTS: dict[str, Any] = {"cpu": product, "cuda": cuda_product}
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class GraphMatrix:
 class SparseOperator:
     """The `Operator` of a `GraphMatrix` on whole components, with their vertices in a given order.
 
-    It leaves out the matrix's `unit`.
+    It leaves out the matrix's `unit`. Its blocks are on the run's device.
     """
 
     def __init__(self, matrix: GraphMatrix, vertices: Indices, run: Run) -> None:
@@ -68,7 +70,9 @@ class SparseOperator:
         self._matrix, self._vertices, self._run = matrix, vertices, run
         self._lengths = matrix.adjacency.indptr[1:][vertices] - matrix.adjacency.indptr[vertices]
         self.entries, self._longest_row = int(self._lengths.sum()), int(self._lengths.max())
+        self._product = _PRODUCTS[run.device]
         self._rows: SparseRows | None = None
+        self._resident: Any = None  # The same rows, on the device.
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""
@@ -78,24 +82,32 @@ class SparseOperator:
     def rows(self, dtype: Any) -> SparseRows:
         """Return the sparse part, renumbered, in the given precision."""
         if self._rows is None or self._rows.values.dtype != dtype:
-            self._rows = None  # Free the other precision first.
+            self._rows = self._resident = None  # Free the other precision first.
             self._rows = self._build_rows(dtype)
         return self._rows
 
+    def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
+        """Raise `TooLargeError` unless blocks of so many bytes in all fit beside the matrix."""
+        self._product.require_room(block_bytes, self.entries * (self._rows is None), what, remedy)
+
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return zeros whose rows fill whole cache lines."""
-        require_memory(
+        self.require_room(
             self.n * width * np.dtype(dtype).itemsize,
             f"a block of {self.n:,} by {width:,} in {np.dtype(dtype)}",
             "lower k or raise tol",
         )
-        return aligned_zeros(self.n, width, dtype)
+        return self._product.zeros(self.n, width, dtype)
 
     def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
         """Apply the step to `out`, in place."""
-        multiply(self.rows(block.dtype), block, out, step, self._run)
+        rows = self.rows(block.dtype)
+        if self._resident is None:
+            self._resident = self._product.resident(rows)
+        self._product.multiply(self._resident, block, out, step, self._run)
         if self.rank_one is not None:
-            self._add_rank_one(self.rank_one.astype(block.dtype), block, out, step.alpha)
+            vector = beside(block, self.rank_one[:, None], block.dtype)
+            self._add_rank_one(vector, block, out, step.alpha)
 
     def pattern(self) -> Pattern:
         """Return where the sparse part's entries are."""
@@ -114,10 +126,15 @@ class SparseOperator:
         return dense if self.rank_one is None else dense + np.outer(self.rank_one, self.rank_one)
 
     def _add_rank_one(self, vector: Reals, block: Reals, out: Reals, alpha: float) -> None:
-        tasks = spans(self.n, _ROWS_PER_SUM)
-        partial = self._run.map(lambda span: vector[span] @ block[span], tasks)
-        projection = (alpha * np.sum(partial, axis=0, dtype=np.float64)).astype(block.dtype)
-        self._run.map(lambda s: np.add(out[s], vector[s, None] * projection, out=out[s]), tasks)
+        projection = self._run.sum_rows(
+            lambda span: inner_products(vector[span], block[span]), block, _ROWS_PER_SUM
+        )
+        scaled = beside(block, alpha * projection, block.dtype)
+
+        def add(span: slice) -> None:
+            out[span] += vector[span] * scaled
+
+        self._run.map_rows(add, block, _ROWS_PER_SUM)
 
     def _build_rows(self, dtype: Any) -> SparseRows:
         source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position

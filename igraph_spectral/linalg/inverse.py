@@ -7,6 +7,7 @@ such as a hub's, are held fixed.
 import numpy as np
 
 from ..runtime.arrays import Floats
+from ..runtime.devices import beside, to_host
 from .chebyshev import degree_for
 from .elimination import Elimination
 from .factorization import Factorization
@@ -90,7 +91,7 @@ class InverseFilter:
     def _filter(self, factors: Factorization, degree: int) -> None:
         """Damp the inverse's eigenvalues from 0 to that of the last Ritz value."""
         space = self._space
-        previous, current = space.image, space.basis
+        previous, current = to_host(space.image), to_host(space.basis)  # The factors are there.
         fixed = current[:, : factors.above].copy()
         centre = 0.5 / (factors.shift - space.values[-1])
         # The first step is a plain solve, which removes the rough part that makes residuals large.
@@ -103,4 +104,4 @@ class InverseFilter:
                 current -= fixed @ (fixed.T @ current)
             space.run.progress.step("eigenvectors")
         current[:, : factors.above] = fixed
-        space.replace(current, previous)
+        space.replace(beside(space.basis, current), beside(space.basis, previous))

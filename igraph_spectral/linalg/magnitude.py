@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..runtime.arrays import Floats, Reals
+from ..runtime.devices import beside, namespace
 from ..runtime.run import Run
 from .eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
 from .operator import PLAIN_PRODUCT, Operator, Pattern, Recurrence
@@ -30,7 +31,8 @@ def largest_eigenpairs(
     values = np.r_[top.values[from_top], -bottom.values[from_bottom]]
     slack = np.r_[top.residuals[from_top], -bottom.residuals[from_bottom]]
     chosen = np.argsort(-(np.abs(values) + slack).round(_DECIMALS), kind="stable")[:count]
-    vectors = np.hstack([top.vectors[:, from_top], bottom.vectors[:, from_bottom]])
+    ends = top.vectors[:, from_top], beside(top.vectors, bottom.vectors[:, from_bottom])
+    vectors = namespace(top.vectors).hstack(ends)
     return Eigenpairs(
         values[chosen],
         vectors[:, chosen],
@@ -46,6 +48,9 @@ class _Negated:
         self._operator, self.n, self.entries = operator, operator.n, operator.entries
         self.lower, self.upper, self.guess = -operator.upper, -operator.lower, operator.guess
         self.rank_one: Floats | None = None
+
+    def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
+        self._operator.require_room(block_bytes, what, remedy)
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         return self._operator.new_block(width, dtype)

@@ -24,7 +24,8 @@ class Operator(Protocol):
     """A real symmetric matrix M that multiplies blocks of vectors.
 
     The solver allocates blocks and multiplies them only through this protocol, so a matrix that
-    is stored in another way, or on another device, needs no solver of its own.
+    is stored in another way, or on another device, needs no solver of its own. Only blocks are on
+    that device: every other array here is in main memory.
 
     Attributes
     ----------
@@ -44,6 +45,9 @@ class Operator(Protocol):
     upper: float
     guess: Floats
     rank_one: Floats | None
+
+    def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
+        """Raise `TooLargeError` unless blocks of so many bytes in all fit beside the matrix."""
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return n × `width` zeros that `multiply` accepts, or refuse if they cannot fit."""

@@ -1,15 +1,16 @@
 """The hot loop: a sparse matrix times a block of vectors, fused with a three-term recurrence."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.compilation import inline, kernel
+from ..runtime.memory import require_memory
 from ..runtime.run import Run
 from .csr import row_spans
 from .operator import Recurrence
-from .simd import LINE_BYTES, add_scaled, load, prefetch, scale, store
+from .simd import LINE_BYTES, add_scaled, aligned_zeros, load, prefetch, scale, store
 
 _ENTRIES_AHEAD = 48  # Fewer leave the loop waiting for memory; more evict rows before their use.
 _ROWS_IN_CACHE = 50_000  # A block of fewer rows stays in cache, where prefetching only costs.
@@ -25,6 +26,21 @@ class SparseRows(NamedTuple):
     indices: Indices
     values: Reals
     diagonal: Reals
+
+
+def require_room(block_bytes: float, entries: int, what: str, remedy: str) -> None:
+    """Refuse blocks of so many bytes in all, unless they fit beside a matrix of `entries`."""
+    require_memory(block_bytes + 8 * entries, what, remedy)
+
+
+def zeros(rows: int, columns: int, dtype: Any) -> Reals:
+    """Return a block that `multiply` accepts."""
+    return aligned_zeros(rows, columns, dtype)
+
+
+def resident(matrix: SparseRows) -> SparseRows:
+    """Return the matrix as `multiply` takes it."""
+    return matrix
 
 
 def multiply(matrix: SparseRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:

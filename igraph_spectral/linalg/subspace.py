@@ -1,9 +1,13 @@
 """A block of vectors, and its Rayleigh–Ritz step."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..runtime.arrays import Floats, Reals
+from ..runtime.devices import beside, namespace
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
+from .dense import column_sums, inner_products
 from .operator import Operator, Recurrence
 
 _SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
@@ -31,9 +35,9 @@ class Subspace:
         self.operator, self.run = operator, run
         self.basis = operator.new_block(width, np.float32)
         self.image = operator.new_block(width, np.float32)
-        self._spans = spans(operator.n, max(NUMBERS_PER_TASK // width, 4 * width))
-        run.map(self._randomize, self._spans)
-        self.basis[:, 0] = operator.guess / np.linalg.norm(operator.guess)
+        self._rows_per_task = max(NUMBERS_PER_TASK // width, 4 * width)
+        self._randomize()
+        self.basis[:, 0] = beside(self.basis, operator.guess / np.linalg.norm(operator.guess))
 
     @property
     def precision(self) -> float:
@@ -57,23 +61,23 @@ class Subspace:
             self.operator.multiply(self.basis, self.image, Recurrence(factor, shift))
             return
         self._holds_residuals = False
-        gaps = (self.values - shift).astype(self.basis.dtype)
+        gaps = self._beside(self.values - shift)
 
         def combine(span: slice) -> None:
             self.image[span] += self.basis[span] * gaps
             self.image[span] *= factor
 
-        self.run.map(combine, self._spans)
+        self.run.map_rows(combine, self.basis, self._rows_per_task)
 
     def rayleigh_ritz(self) -> None:
         """Rotate the basis into the best approximate eigenvectors that it spans."""
         self.operator.multiply(self.basis, self.image)
-        gram, projected = self.run.sum(self._project, self._spans)
+        gram, projected = self._sum(self._project)
         whitening, condition = _whitening(gram, self.precision)
         values, rotation = np.linalg.eigh(whitening.T @ projected @ whitening)
         self.values = values[::-1]
-        rotation = (whitening @ rotation[:, ::-1]).astype(self.basis.dtype)
-        squares = self.run.sum(lambda span: self._rotate(span, rotation), self._spans)
+        rotation, values = self._beside(whitening @ rotation[:, ::-1]), self._beside(self.values)
+        squares = self._sum(lambda span: self._rotate(span, rotation, values))
         self.residual_norms = np.sqrt(squares)
         self.is_orthonormal = condition < _SOUND_CONDITION
         self._holds_residuals = True
@@ -83,21 +87,39 @@ class Subspace:
         copy[:] = block
         return copy
 
-    def _randomize(self, span: slice) -> None:
-        part = self.basis[span]
-        noise = self.run.rng(0, span.start).bit_generator.random_raw(part.size // 8).view(np.int8)
-        np.add(noise.reshape(part.shape), np.float32(0.5), out=part)
+    def _beside(self, small: Floats) -> Reals:
+        return beside(self.basis, small, self.basis.dtype)
+
+    def _sum(self, function: Callable[[slice], Floats]) -> Floats:
+        return self.run.sum_rows(function, self.basis, self._rows_per_task)
+
+    def _randomize(self) -> None:
+        """Draw bytes in main memory: they are quick to send, and start every device alike."""
+        noise = np.empty(self.basis.shape, np.int8)
+
+        def draw(span: slice) -> None:
+            words = noise[span].reshape(-1).view(np.uint64)
+            words[:] = self.run.rng(0, span.start).bit_generator.random_raw(words.size)
+
+        def centre(span: slice) -> None:
+            bytes_, part = beside(self.basis, noise[span]), self.basis[span]
+            namespace(part).add(bytes_, np.float32(0.5), out=part)
+
+        self.run.map(draw, spans(len(noise), self._rows_per_task))
+        self.run.map_rows(centre, self.basis, self._rows_per_task)
 
     def _project(self, span: slice) -> Floats:
         basis, image = self.basis[span], self.image[span]
-        return np.array([basis.T @ basis, basis.T @ image], np.float64)
+        return np.array([inner_products(basis, basis), inner_products(basis, image)])
 
-    def _rotate(self, span: slice, rotation: Reals) -> Floats:
+    def _rotate(self, span: slice, rotation: Reals, values: Reals) -> Floats:
+        xp = namespace(rotation)
         basis, residuals = self.basis[span] @ rotation, self.image[span] @ rotation
         self.basis[span] = basis
-        basis *= self.values.astype(basis.dtype)
-        residuals = np.subtract(residuals, basis, out=self.image[span])
-        return np.einsum("ij,ij->j", residuals, residuals).astype(np.float64)
+        basis *= values
+        return column_sums(
+            xp.square(xp.subtract(residuals, basis, out=self.image[span]), out=basis)
+        )
 
 
 def _whitening(gram: Floats, precision: float) -> tuple[Floats, float]:

@@ -44,8 +44,14 @@ def _cgroup_limit_files() -> Iterator[Path]:
 
 def require_memory(needed: float, what: str, remedy: str) -> None:
     """Raise `TooLargeError` if `what`, which takes `needed` bytes, cannot fit."""
-    if needed > _ALWAYS_FITS and needed > (available := available_memory()):
+    if needed > _ALWAYS_FITS:
+        refuse_beyond(available_memory(), "memory", needed, what, remedy)
+
+
+def refuse_beyond(available: int, kind: str, needed: float, what: str, remedy: str) -> None:
+    """Raise `TooLargeError` if `what` needs more than the available bytes of a kind of memory."""
+    if needed > available:
         raise TooLargeError(
-            f"{what} needs about {needed / 1e9:,.1f} GB of memory, but the limit is the "
+            f"{what} needs about {needed / 1e9:,.1f} GB of {kind}, but the limit is the "
             f"{available / 1e9:,.1f} GB available; {remedy}"
         )

@@ -1,4 +1,4 @@
-"""The seed, threads and progress bar of one public call."""
+"""The seed, threads, device and progress bar of one public call."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -13,12 +13,14 @@ import numpy as np
 from .arguments import check_integer, check_seed
 from .arrays import Floats
 from .blas import serial_blas
+from .devices import check_device, namespace
 from .progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 NUMBERS_PER_TASK = 2**18  # Rows of a dense block that stay in cache, and outweigh a handover.
+GPU_NUMBERS_PER_TASK = 2**25  # More save launches, but the temporaries take more memory.
 
 
 def thread_count(threads: int | None) -> int:
@@ -52,6 +54,7 @@ class Run:
     seed: int
     threads: int
     progress: Progress
+    device: str  # Where the eigensolver puts its blocks.
     _pool: ThreadPoolExecutor
 
     def rng(self, *stream: int) -> np.random.Generator:
@@ -86,19 +89,36 @@ class Run:
         """Add up the results of `map`, in the order of the items."""
         return reduce(np.add, self.map(function, items))
 
+    def map_rows(self, function: Callable[[slice], Result], block: Any, rows: int) -> list[Result]:
+        """Apply `function` to spans of about so many of a block's rows.
+
+        A GPU takes far longer spans, and from the calling thread, which has chosen the GPU.
+        """
+        if namespace(block) is np:
+            return self.map(function, spans(len(block), rows))
+        longer = rows * GPU_NUMBERS_PER_TASK // NUMBERS_PER_TASK
+        return [function(span) for span in spans(len(block), longer)]
+
+    def sum_rows(self, function: Callable[[slice], Floats], block: Any, rows: int) -> Floats:
+        """Add up the results of `map_rows`, in the order of the rows."""
+        return reduce(np.add, self.map_rows(function, block, rows))
+
 
 @contextmanager
 def start_run(
-    seed: int | None = 0, threads: int | None = None, progress: bool | None = False
+    seed: int | None = 0,
+    threads: int | None = None,
+    progress: bool | None = False,
+    device: str = "cpu",
 ) -> Iterator[Run]:
-    """Check the three common options and yield their `Run`.
+    """Check the common options and yield their `Run`.
 
     The pool lives for one call only, so a forked child never inherits dead threads.
     """
-    seed, threads = check_seed(seed), thread_count(threads)
+    seed, threads, device = check_seed(seed), thread_count(threads), check_device(device)
     with (
         closing(Progress(progress)) as bar,
         serial_blas(),
         ThreadPoolExecutor(max(threads - 1, 1)) as pool,
     ):
-        yield Run(seed, threads, bar, pool)
+        yield Run(seed, threads, bar, device, pool)

@@ -1,0 +1,77 @@
+"""The hot loop on an NVIDIA GPU, with the same functions as `product`. See product.cu."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import Reals
+from ..runtime.devices import load_cupy, require_gpu_memory
+from ..runtime.run import GPU_NUMBERS_PER_TASK, Run
+from .operator import Recurrence
+from .product import SparseRows
+from .simd import padded_width
+
+# Entries of a long row that one thread sums. Fewer balance better, but write more partial sums.
+_SEGMENT = 128
+_STRIP_BYTES, _THREADS_PER_BLOCK = 16, 256
+_TEMPORARIES = 6  # The most arrays that a task on a block holds at once.
+
+
+class ResidentRows(NamedTuple):
+    """`SparseRows` on the GPU, and the numbers of the segments that lie inside one row."""
+
+    rows: SparseRows
+    segments: Any
+
+
+def require_room(block_bytes: float, entries: int, what: str, remedy: str) -> None:
+    """Refuse blocks of so many bytes in all, unless they fit beside a matrix of `entries`."""
+    temporaries = _TEMPORARIES * min(block_bytes / 3, 4 * GPU_NUMBERS_PER_TASK)
+    require_gpu_memory(block_bytes + 8 * entries + temporaries, what, remedy)
+
+
+def zeros(rows: int, columns: int, dtype: Any) -> Reals:
+    """Return a block that `multiply` accepts."""
+    return load_cupy().zeros((rows, padded_width(columns, dtype)), dtype)
+
+
+def resident(matrix: SparseRows) -> ResidentRows:
+    """Copy the matrix to the GPU."""
+    cupy = load_cupy()
+    rows = SparseRows(*map(cupy.asarray, matrix))
+    starts = cupy.arange(matrix.indices.size // _SEGMENT, dtype=np.int64) * _SEGMENT
+    row_ends = rows.indptr[cupy.searchsorted(rows.indptr, starts, side="right")]
+    return ResidentRows(rows, cupy.flatnonzero(row_ends >= starts + _SEGMENT))
+
+
+def multiply(matrix: ResidentRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
+    """Apply the step to all rows of `out`."""
+    cupy, (indptr, indices, values, diagonal), segments = load_cupy(), *matrix
+    strips = np.int32(block.strides[0] // _STRIP_BYTES)
+
+    def launch(name: str, items: Any, count: int, *arguments: Any) -> None:
+        grid = -(-count * int(strips) // _THREADS_PER_BLOCK)
+        kernel = _kernels(block.dtype.name).get_function(name)
+        kernel((grid,), (_THREADS_PER_BLOCK,), (items, np.int64(count), *arguments))
+
+    count = indices.size // _SEGMENT if segments.size else 1
+    sums = cupy.empty((count, block.shape[1]), block.dtype)
+    if segments.size:
+        launch("sum_segments", segments, segments.size, indices, values, block, sums, strips)
+    terms = map(block.dtype.type, step)
+    launch(
+        "multiply", indptr, len(out), indices, values, diagonal, block, sums, out, strips, *terms
+    )
+    cupy.cuda.get_current_stream().synchronize()  # Ctrl-C would wait for a queue of products.
+
+
+@cache
+def _kernels(dtype: str) -> Any:
+    """Compile on first use. CuPy keeps the machine code on disk."""
+    real = {"float32": "float", "float64": "double"}[dtype]
+    return load_cupy().RawModule(
+        code=files(__package__).joinpath("product.cu").read_text("utf-8"),
+        options=(f"-Dreal={real}", f"-DSEGMENT={_SEGMENT}"),
+    )
