@@ -11,6 +11,7 @@ from itertools import chain
 import igraph as ig
 import numpy as np
 
+from ..linalg.csr import converted
 from ..runtime.arrays import Indices
 
 PROVEN_VERSIONS = ("1.0.0",)
@@ -41,7 +42,7 @@ def from_edge_list(graph: ig.Graph) -> tuple[Indices, Indices]:
 
 def from_capsule(graph: ig.Graph) -> tuple[Indices, Indices]:
     """Export by reading the graph's own vectors."""
-    sources, targets = (vector.astype(np.int32) for vector in stored_vectors(graph)[:2])
+    sources, targets = (converted(vector, np.int32) for vector in stored_vectors(graph)[:2])
     # An undirected edge is stored with its larger end first, and reported the other way round.
     return (sources, targets) if graph.is_directed() else (targets, sources)
 

@@ -1,14 +1,25 @@
 """Check SciPy sparse input and bring it into canonical form, leaving the original alone."""
 
+import math
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import MAX_VERTICES, Csr, from_entries, is_sorted
+from ..linalg.csr import (
+    MAX_VERTICES,
+    Csr,
+    converted,
+    extremes,
+    from_entries,
+    is_sorted,
+    ones,
+    row_spans,
+)
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.memory import require_memory
+from ..runtime.run import current_run
 from .weights import check_weights
 
 
@@ -23,34 +34,41 @@ def canonical_copy(matrix: Any) -> Csr:
         raise ValueError(f"graph has {n:,} vertices; the limit is {MAX_VERTICES:,}")
     require_memory(32 * n, f"a matrix of {n:,} rows", "drop the rows that are empty")
     rows = checked_rows(matrix, "graph")
+    entries = rows.data[: rows.nnz]
+    least, most = extremes(entries)
     copy = Csr(
         rows.indptr.astype(np.int64),
-        rows.indices[: rows.nnz].astype(np.int32),
-        rows.data[: rows.nnz].astype(np.float64),
+        converted(rows.indices[: rows.nnz], np.int32),
+        ones(rows.nnz) if least == most == 1 else converted(entries, np.float64),
     )
-    if not is_sorted(copy.indptr, copy.indices):
+    if not is_sorted(copy):
         copy = from_entries(n, copy.rows(), copy.indices, copy.data, mirror=False)
+    if least > 0 and math.isfinite(4 * most * rows.nnz):
+        return copy
     check_weights(
         copy.data,
         lambda entry: f"edge ({copy.rows()[entry]}, {copy.indices[entry]})",
         "set such entries to 0 to drop them",
     )
-    if copy.data.all():
-        return copy
     kept = copy.data > 0
     return from_entries(n, copy.rows()[kept], copy.indices[kept], copy.data[kept], mirror=False)
 
 
 def to_scipy(matrix: Csr) -> sp.csr_array:
-    """Wrap the arrays, without copying the entries."""
+    """Wrap the arrays, without copying entries that are stored."""
     narrow = matrix.indices.size <= MAX_VERTICES
     indptr = matrix.indptr.astype(np.int32) if narrow else matrix.indptr
-    return sp.csr_array((matrix.data, matrix.indices, indptr), shape=(matrix.n, matrix.n))
+    data = np.ascontiguousarray(matrix.data)
+    return sp.csr_array((data, matrix.indices, indptr), shape=(matrix.n, matrix.n))
 
 
 def is_symmetric(matrix: Csr) -> bool:
     """Tell whether the matrix equals its transpose, by a 64-bit checksum in one streaming pass."""
-    return _asymmetry(matrix.indptr, matrix.indices, matrix.data.view(np.uint64)) == 0
+    indptr, indices, bits = matrix.indptr, matrix.indices, matrix.data.view(np.uint64)
+    checksums = current_run().map(
+        lambda span: _asymmetry(indptr, indices, bits, span.start, span.stop), row_spans(indptr)
+    )
+    return sum(map(int, checksums)) % 2**64 == 0
 
 
 def checked_rows(matrix: Any, name: str) -> Any:
@@ -62,7 +80,9 @@ def checked_rows(matrix: Any, name: str) -> Any:
         elif matrix.format in ("csr", "csc", "bsr"):
             arrays = (matrix.data, matrix.indices, matrix.indptr)
             matrix = type(matrix)(arrays, shape=matrix.shape)
-            matrix.check_format(full_check=True)
+            least, most = extremes(matrix.indices)
+            if matrix.format == "bsr" or not 0 <= least <= most < min(matrix.shape):
+                matrix.check_format(full_check=True)
             if (np.diff(matrix.indptr) < 0).any():
                 raise ValueError("indptr must not decrease")
         else:
@@ -81,11 +101,13 @@ def _scramble(bits: np.uint64) -> np.uint64:
 
 
 @kernel
-def _asymmetry(indptr: Offsets, indices: Indices, bits: np.ndarray) -> np.uint64:
+def _asymmetry(
+    indptr: Offsets, indices: Indices, bits: np.ndarray, start: int, stop: int
+) -> np.uint64:
     """Add a hash of each entry above the diagonal, and subtract that of each entry below."""
     checksum = np.uint64(0)
-    for row in range(indptr.size - 1):
-        for entry in range(indptr[row], indptr[row + 1]):
+    for row in range(start, stop):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             column = int(indices[entry])
             pair = np.uint64(min(row, column) << 32 | max(row, column))
             sign = np.uint64(np.int64(column > row) - np.int64(column < row))

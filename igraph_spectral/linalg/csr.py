@@ -1,5 +1,6 @@
 """The compressed sparse rows that all kernels read, and how to build them from entries."""
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,10 +8,14 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import inline, kernel
+from ..runtime.run import NUMBERS_PER_TASK, current_run, spans
 from .simd import prefetch_item
 
 MAX_VERTICES = 2**31 - 1
 _MOST_TASKS = 64  # Enough for any number of cores; each further task costs a handover.
+# From so many entries, equal ones are stored once. Kernels are compiled anew for such an array,
+# which only that much memory repays.
+_MANY_ENTRIES = 2**26
 _ROWS_AHEAD = 6  # Fewer leave the loop waiting for memory; more evict rows before their use.
 
 
@@ -28,7 +33,7 @@ class Csr(NamedTuple):
 
     def pattern(self) -> "Csr":
         """Return the matrix with every entry set to 1."""
-        return self._replace(data=np.ones(self.data.size))
+        return self._replace(data=ones(self.data.size))
 
     def rows(self) -> Indices:
         """Return the row of each entry."""
@@ -37,8 +42,42 @@ class Csr(NamedTuple):
     def row_sums(self) -> Floats:
         """Return the sum of each row."""
         sums = np.empty(self.n)
-        _sum_rows(self.indptr, self.data, sums)
+        current_run().map(
+            lambda span: _sum_rows(self.indptr[span.start :], self.data, sums[span]),
+            row_spans(self.indptr),
+        )
         return sums
+
+
+def ones(size: int) -> Floats:
+    """Return the entries of an unweighted matrix, which must not be written to."""
+    unit = np.broadcast_to(1.0, size)
+    return unit if size >= _MANY_ENTRIES else converted(unit, np.float64)
+
+
+def converted(array: np.ndarray, dtype: type) -> np.ndarray:
+    """Return a copy of another type. Touching new memory takes the time, so all threads do it."""
+    copy: np.ndarray = np.empty(array.size, dtype)
+    current_run().map(
+        lambda span: np.copyto(copy[span], array[span], "unsafe"), _entry_spans(array.size)
+    )
+    return copy
+
+
+def extremes(array: np.ndarray) -> tuple[float, float]:
+    """Return the least and the greatest value: NaN if one is, or if there are none."""
+    if not array.size:
+        return math.nan, math.nan
+    stored = array if array.strides[0] else array[:1]
+    parts = current_run().map(
+        lambda s: (stored[s].min(), stored[s].max()), _entry_spans(stored.size)
+    )
+    return float(np.min(parts)), float(np.max(parts))
+
+
+def _entry_spans(size: int) -> list[slice]:
+    """Cut entries into tasks for one quick pass."""
+    return spans(size, max(2 * NUMBERS_PER_TASK, size // _MOST_TASKS))
 
 
 def entry_rows(indptr: Offsets) -> Indices:
@@ -60,38 +99,55 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
 
     Empty `values` stand for ones. Two counting sorts, by column and then by row, take O(entries).
     """
-    size = rows.size * (2 if mirror else 1)
-    stored = size if values.size else 0
-    by_column = Csr(_offsets(n, columns, rows, mirror), np.empty(size, np.int32), np.empty(stored))
-    _bucket(columns, rows, values, mirror, by_column.indptr[:-1].copy(), *by_column[1:])
-
-    if mirror and is_sorted(by_column.indptr, by_column.indices):  # As from a sorted edge list.
-        return by_column if stored else by_column._replace(data=np.ones(size))
-
-    indptr = by_column.indptr if mirror else _offsets(n, rows, columns, mirror)
-    indices = np.empty(size, np.int32)
-    data = np.empty(size) if stored else np.ones(size)
-    _transpose(*by_column, indptr[:-1].copy(), indices, data)
+    by_column = _sort_by_key(n, columns, rows, values, mirror)
+    if mirror and is_sorted(by_column):  # As from a sorted edge list.
+        return by_column if values.size else by_column._replace(data=ones(by_column.indices.size))
+    matrix = _sort_by_key(n, by_column.indices, by_column.rows(), by_column.data, False)
+    del by_column
+    if is_sorted(matrix):
+        return matrix if values.size else matrix._replace(data=ones(matrix.indices.size))
+    indptr, indices, data = matrix if values.size else (*matrix[:2], np.ones(matrix.indices.size))
     size = _merge_repeats(indptr, indices, data)
     return Csr(indptr, indices[:size], data[:size])
 
 
-def _offsets(n: int, keys: Indices, others: Indices, mirror: bool) -> Offsets:
-    counts = np.zeros(n + 1, np.int64)
-    _count(keys, counts[1:])
-    if mirror:
-        _count(others, counts[1:])
-    return np.cumsum(counts, out=counts)
+def _sort_by_key(n: int, keys: Indices, others: Indices, values: Floats, mirror: bool) -> Csr:
+    """Make a row of each key. The sort is stable, so the number of tasks changes nothing."""
+    run, size = current_run(), keys.size * (2 if mirror else 1)
+    # Each task counts all n keys for itself.
+    count = max(1, min(run.threads, size // max(2 * n, NUMBERS_PER_TASK // 2)))
+    parts, cursors = spans(keys.size, -(-keys.size // count)), np.zeros((count, n), np.int64)
+    tasks = [(keys[p], others[p], mirror, cursors[i], values[p]) for i, p in enumerate(parts)]
+    run.map(lambda task: _count(*task[:4]), tasks)
+    matrix = Csr(
+        np.empty(n + 1, np.int64), np.empty(size, np.int32), np.empty(size if values.size else 0)
+    )
+    _counts_to_cursors(cursors, matrix.indptr)
+    run.map(lambda task: _bucket(*task, *matrix[1:]), tasks)
+    return matrix
+
+
+def is_sorted(matrix: Csr) -> bool:
+    """Tell whether the columns of each row rise, with none repeated."""
+    indptr, indices, _ = matrix
+    return all(
+        current_run().map(
+            lambda span: _is_sorted(indptr[span.start : span.stop + 1], indices),
+            row_spans(indptr, 2 * NUMBERS_PER_TASK),
+        )
+    )
 
 
 @kernel
-def is_sorted(indptr: Offsets, indices: Indices) -> bool:
-    """Tell whether the columns of each row rise, with none repeated."""
-    for row in range(indptr.size - 1):
-        for entry in range(indptr[row] + 1, indptr[row + 1]):
-            if indices[entry] <= indices[entry - 1]:
-                return False
-    return True
+def _is_sorted(indptr: Offsets, indices: Indices) -> bool:
+    """Count falls over all entries, which vectorizes, and take off those between two rows."""
+    entries, falls = indices[indptr[0] : indptr[-1]], 0
+    for entry in range(entries.size - 1):
+        falls += entries[entry + 1] <= entries[entry]
+    for row in range(1, indptr.size - 1):
+        if indptr[0] < indptr[row] < indptr[row + 1]:
+            falls -= indices[indptr[row]] <= indices[indptr[row] - 1]
+    return falls == 0
 
 
 @inline
@@ -108,49 +164,42 @@ def prefetch_row(
 
 
 @kernel
-def _count(keys: Indices, counts: Offsets) -> None:
-    for key in keys:
-        counts[key] += 1
+def _count(keys: Indices, others: Indices, mirror: bool, counts: Offsets) -> None:
+    for entry in range(keys.size):
+        counts[np.uint32(keys[entry])] += 1
+        if mirror:
+            counts[np.uint32(others[entry])] += 1
+
+
+@kernel
+def _counts_to_cursors(counts: Offsets, indptr: Offsets) -> None:
+    """Replace each task's count of each key by the slot of its first such entry."""
+    indptr[0] = slot = 0
+    for key in range(counts.shape[1]):
+        for task in range(counts.shape[0]):
+            counts[task, key], slot = slot, slot + counts[task, key]
+        indptr[key + 1] = slot
 
 
 @kernel
 def _bucket(
     keys: Indices,
     others: Indices,
-    values: Floats,
     mirror: bool,
     cursor: Offsets,
+    values: Floats,
     indices: Indices,
     data: Floats,
 ) -> None:
     for entry in range(keys.size):
-        key, other = keys[entry], others[entry]
+        key, other = np.uint32(keys[entry]), np.uint32(others[entry])
         for _ in range(2 if mirror else 1):
-            slot = cursor[key]
-            cursor[key] = slot + 1
+            slot = np.uint64(cursor[key])
+            cursor[key] += 1
             indices[slot] = other
             if values.size:
                 data[slot] = values[entry]
             key, other = other, key
-
-
-@kernel
-def _transpose(
-    indptr: Offsets,
-    indices: Indices,
-    data: Floats,
-    cursor: Offsets,
-    new_indices: Indices,
-    new_data: Floats,
-) -> None:
-    for column in range(indptr.size - 1):
-        for entry in range(indptr[column], indptr[column + 1]):
-            row = indices[entry]
-            slot = cursor[row]
-            cursor[row] = slot + 1
-            new_indices[slot] = column
-            if data.size:
-                new_data[slot] = data[entry]
 
 
 @kernel
@@ -175,6 +224,6 @@ def _merge_repeats(indptr: Offsets, indices: Indices, data: Floats) -> int:
 def _sum_rows(indptr: Offsets, data: Floats, sums: Floats) -> None:
     for row in range(sums.size):
         total = 0.0
-        for entry in range(indptr[row], indptr[row + 1]):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             total += data[entry]
         sums[row] = total

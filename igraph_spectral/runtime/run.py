@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any, TypeVar
@@ -121,4 +122,21 @@ def start_run(
         serial_blas(),
         ThreadPoolExecutor(max(threads - 1, 1)) as pool,
     ):
-        yield Run(seed, threads, bar, device, pool)
+        run = Run(seed, threads, bar, device, pool)
+        outer = _current.set(run)
+        try:
+            yield run
+        finally:
+            _current.reset(outer)
+
+
+_current: ContextVar[Run | None] = ContextVar("run", default=None)
+_SERIAL = Run(0, 1, Progress(False), "cpu", ThreadPoolExecutor(1))
+
+
+def current_run() -> Run:
+    """Return the run that this thread started last, or one without further threads.
+
+    It lends its threads to work that is done on first use, and so cannot be handed a run.
+    """
+    return _current.get() or _SERIAL
