@@ -2,43 +2,64 @@
 
 import numpy as np
 
-from ..runtime.arrays import Reals
+from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.devices import to_host
 from ..runtime.run import Run
-from .kmeans import lloyd
+from .kmeans import Centres, KMeansFit, cluster_means, lloyd
 from .pivoting import find_axes
+from .points import Points
 from .relocation import relocate_centres
 from .swapping import swap_centres
 
 ASSIGNMENTS = ("kmeans", "qr")
-# k-means finds its centres on a sample. A larger one is slower, but misses fewer small clusters.
-_SAMPLE_PER_CLUSTER, _SMALLEST_SAMPLE = 100, 10_000
-# The relative fall in inertia at which k-means stops. Steps on all rows cost more, and gain less.
-_SAMPLE_TOLERANCE, _FULL_TOLERANCE = 1e-4, 2e-3
+# k-means searches for its centres on a small sample, and settles them on a large one. Each has so
+# many points per cluster, and so many at least. More are slower, but miss fewer small clusters.
+_SMALL_SAMPLE, _LARGE_SAMPLE = (100, 4000), (500, 30_000)
+# The relative fall in inertia at which k-means stops on each. Later steps gain less than they cost.
+_SEARCH_TOLERANCE, _FINAL_TOLERANCE = 2e-4, 5e-4
 
 
-def assign_rows(vectors: Reals, points: Reals, k: int, assign: str, run: Run) -> np.ndarray:
+def assign_rows(points: Points, k: int, assign: str, run: Run) -> np.ndarray:
     """Return k non-empty clusters: by pivoted QR of the vectors, then k-means on the points.
 
     Only samples of the rows leave their device.
     """
-    n, rng = len(points), run.rng(1)
-    axes = find_axes(vectors[:, :k], rng, run)
+    n, rng, vectors = len(points), run.rng(1), points.vectors[:, :k]
+    axes = find_axes(vectors, points.squares, rng)
     if assign == "qr":
-        labels = axes.label(vectors[:, :k], run)
+        labels = axes.label(vectors, run)
         labels[axes.pivots] = np.arange(k)
         return labels
 
-    size = max(_SAMPLE_PER_CLUSTER * k, _SMALLEST_SAMPLE)
-    rows = np.arange(n) if n <= 2 * size else np.union1d(rng.integers(n, size=size), axes.pivots)
-    sample = to_host(points[rows])
-    labels = axes.label(vectors[:, :k][rows], run)
+    def draw(per_cluster: int, least: int) -> tuple[Offsets, Reals]:
+        size = max(per_cluster * k, least)
+        is_drawn = np.full(n, n <= 1.5 * size)
+        is_drawn[rng.integers(n, size=size)] = is_drawn[axes.pivots] = True
+        rows = np.flatnonzero(is_drawn)
+        return rows, np.ascontiguousarray(to_host(points[rows if rows.size < n else slice(n)]))
+
+    rows, sample = draw(*_SMALL_SAMPLE)
+    labels = axes.label(vectors[rows] if rows.size < n else vectors, run)
     labels[rows.searchsorted(axes.pivots)] = np.arange(k)
-    order = np.argsort(labels, kind="stable")
-    sizes = np.bincount(labels)
-    centres = np.add.reduceat(sample[order], np.cumsum(sizes) - sizes) / sizes[:, None]
-    fit = lloyd(sample, centres, _SAMPLE_TOLERANCE, run)
-    fit = relocate_centres(sample, fit, _SAMPLE_TOLERANCE, run)
+    fit = lloyd(sample, cluster_means(sample, labels, k), _SEARCH_TOLERANCE, run)
+    fit = relocate_centres(sample, fit, _SEARCH_TOLERANCE, run)
     if rows.size == n:
         return swap_centres(sample, fit, run).labels
-    return lloyd(points, fit.centres, _FULL_TOLERANCE, run).labels
+    rows, sample = draw(*_LARGE_SAMPLE)
+    fit = lloyd(sample, fit.centres, _FINAL_TOLERANCE, run)
+    return fit.labels if rows.size == n else _extended(fit, rows, points, run)
+
+
+def _extended(fit: KMeansFit, sampled: Offsets, points: Points, run: Run) -> Indices:
+    """Give every point its nearest centre, unless that would leave a cluster empty."""
+    centres = Centres(fit.centres, points.vectors)
+    labels = np.concatenate(
+        run.map_rows(
+            lambda span: to_host(centres.nearest(points[span])[0]),
+            points.vectors,
+            centres.points_per_task,
+        )
+    )
+    if not np.bincount(labels[sampled], minlength=len(fit.centres)).all():
+        labels[sampled] = fit.labels
+    return labels

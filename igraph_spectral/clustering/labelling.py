@@ -10,21 +10,20 @@ import numpy as np
 from ..embedding.allotment import major_components
 from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
-from ..embedding.scaling import MAGNIFYING, SCALINGS, scale_rows
+from ..embedding.scaling import MAGNIFYING, SCALINGS
 from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..linalg.components import Components
-from ..linalg.dense import all_row_squares
 from ..linalg.eigensolver import Eigenpairs
-from ..linalg.voting import flood
+from ..linalg.voting import flood, flood_over
 from ..partition import Partition
 from ..quality.scores import normalized_cut
 from ..quality.strays import find_strays
 from ..runtime.arguments import check_choice, check_integer
-from ..runtime.arrays import Floats, Labels, Mask, Offsets, Reals
-from ..runtime.devices import beside, namespace
-from ..runtime.run import NUMBERS_PER_TASK, Run, start_run
+from ..runtime.arrays import Labels, Mask, Offsets, Reals
+from ..runtime.run import Run, start_run
 from .assignment import ASSIGNMENTS, assign_rows
+from .points import Points
 
 # A row shorter than this many relative residuals, beside a typical row, is noise. A higher value
 # hands more vertices to their neighbours' vote, which is cruder than a true row.
@@ -100,8 +99,8 @@ def without_strays(attempt: Attempt) -> Attempt:
     is_stray &= (np.bincount(clusters.labels, ~is_stray) > 1)[clusters.labels]  # Make no singleton.
     if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
         return attempt
-    voted, steps = flood(network.symmetric, np.where(is_stray, UNASSIGNED, labels))
-    return Attempt(embedding, np.where(steps < 0, labels, voted))
+    kept = np.where(is_stray, UNASSIGNED, labels)
+    return Attempt(embedding, flood_over(network.symmetric, kept, labels))
 
 
 def label_vertices(
@@ -128,13 +127,12 @@ def label_vertices(
         count = min(pairs.values.size, part.vertices.size)
         labels[part.vertices] = used
         if count > 1:
-            points = _points(
-                part, network.strength[part.vertices] + embedding.tau, network.n, how, run
-            )
-            found = assign_rows(part.pairs.vectors, points, count, how.assign, run)
+            mass = network.strength[part.vertices] + embedding.tau
+            points = Points(part.pairs, mass, network.n, how.scaling, how.power, run)
+            found = assign_rows(points, count, how.assign, run)
             labels[part.vertices] += found
             if how.scaling in MAGNIFYING and component != COUPLED:
-                labels[part.vertices[_noisy_rows(part.pairs, found, run)]] = UNASSIGNED
+                labels[part.vertices[_noisy_rows(part.pairs, points.squares, found)]] = UNASSIGNED
         used += count
     if (labels == UNASSIGNED).any():
         labels = flood(network.symmetric, labels)[0]
@@ -176,35 +174,14 @@ def _without_fragments(part: ComponentSpectrum, spectrum: Spectrum, k: int) -> C
     return part.rows(kept) if np.count_nonzero(kept) >= k else part
 
 
-def _noisy_rows(pairs: Eigenpairs, labels: Labels, run: Run) -> Mask:
+def _noisy_rows(pairs: Eigenpairs, squares: Reals, labels: Labels) -> Mask:
     """Mark the rows that are too short to rise above the solver's error, but no whole cluster.
 
     Entries fall off exponentially along a dangling tree. Scaled up, they would point anywhere.
     """
-    squares = all_row_squares(pairs.vectors, run)
     residual = np.sqrt(np.mean(pairs.residuals**2)) / max(np.abs(pairs.values).max(), 1e-300)
     noise = float(np.clip(_NOISE_PER_RESIDUAL * residual, _LEAST_NOISE, _MOST_NOISE))
     is_noisy = squares < noise**2 * squares.mean()
     if not is_noisy.any():
         return is_noisy
     return is_noisy & (np.bincount(labels, ~is_noisy) > 0)[labels]
-
-
-def _points(part: ComponentSpectrum, mass: Floats, n: int, how: Discretization, run: Run) -> Reals:
-    """Return the scaled rows in single precision, on a scale that k-means can square.
-
-    `mass` is strength + τ for each row.
-    """
-    values, vectors = part.pairs[:2]
-    shape = len(vectors), values.size - (how.scaling == "ratio")
-    points = namespace(vectors).empty(shape, np.float32)
-    emphasis = np.abs(values / (np.abs(values).max() or 1.0)) ** how.power
-    emphasis = beside(vectors, emphasis, vectors.dtype)
-    mass = mass / mass.max()
-
-    def fill(span: slice) -> None:
-        rows = vectors[span] * emphasis if how.power else vectors[span]
-        points[span] = scale_rows(rows, how.scaling, mass[span], n)
-
-    run.map_rows(fill, points, NUMBERS_PER_TASK // values.size)
-    return points

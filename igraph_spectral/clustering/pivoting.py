@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import scipy.linalg
 
-from ..linalg.dense import all_row_squares
 from ..runtime.arrays import Offsets, Reals
 from ..runtime.devices import beside, to_host
 from ..runtime.run import NUMBERS_PER_TASK, Run
@@ -30,13 +29,16 @@ class Axes(NamedTuple):
         return np.concatenate(run.map_rows(nearest, vectors, rows))
 
 
-def find_axes(vectors: Reals, rng: np.random.Generator, run: Run) -> Axes:
-    """Pick the k most independent rows of n × k eigenvectors, from a sample drawn by leverage."""
+def find_axes(vectors: Reals, squares: Reals, rng: np.random.Generator) -> Axes:
+    """Pick the k most independent rows of n × k eigenvectors, from a sample.
+
+    Rows are drawn in proportion to their `squares`.
+    """
     n, k = vectors.shape
     draws = max(_SMALL_SAMPLE, int(2 * k * np.log(k)))
     rows = np.arange(n)
     if n > draws:
-        leverage = np.cumsum(all_row_squares(vectors, run), dtype=np.float64)
+        leverage = np.cumsum(squares, dtype=np.float64)
         marks = (rng.random() + np.arange(draws)) * (leverage[-1] / draws)
         rows = np.union1d(leverage[:-1].searchsorted(marks), rows[:k])  # At least k of them.
     sample = to_host(vectors[rows])

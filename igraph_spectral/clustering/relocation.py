@@ -21,7 +21,7 @@ def relocate_centres(points: Reals, fit: KMeansFit, tolerance: float, run: Run) 
         centres = _propose(points, fit, run.rng(2, attempt))
         if centres is None:
             break
-        moved = lloyd(points, centres, tolerance, run)
+        moved = lloyd(points, centres, tolerance, run, near=fit)
         if moved.inertia >= fit.inertia:
             break
         fit = moved
