@@ -6,10 +6,13 @@ from ..runtime.arrays import Floats
 from .operator import Recurrence
 from .subspace import Subspace
 
-# How far a leading eigenvector may outgrow a column's own. More allows longer filters, but leaves
-# single precision fewer digits to tell the columns apart.
-_LOG_SKEW_LIMIT = np.log(300.0)
-_LOG_OVERFLOW_LIMIT = np.log(1e12)  # The Gram matrix squares this, within single precision.
+# How far a leading eigenvector may outgrow a column's own, at worst. More allows longer filters,
+# but leaves fewer digits to tell the columns apart.
+_SKEW_LIMIT = 1000.0
+# How far a filter may amplify. Half precision would then lose the other columns to underflow, and
+# single precision overflow in the Gram matrix.
+_HALF_GAIN_LIMIT, _GAIN_LIMIT = 1e6, 1e12
+_LARGEST_ENTRY = 3e4  # Within the range of half precision.
 
 
 def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> None:
@@ -19,23 +22,19 @@ def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> 
     2 · degree + 1 at the cut to about 1 far below it, and so makes headway without a gap.
     They differ in the first step alone: x against 2x + 1.
     """
-    lower = space.operator.lower
-    centre, half_width = (cut + lower) / 2, (cut - lower) / 2
-    if tapered:
-        space.shifted_product(2 / half_width, centre - half_width / 2)
-    else:
-        space.shifted_product(1 / half_width, centre)
+    first, *others = _steps(space.operator.lower, space.operator.upper, cut, degree, tapered)
+    space.shifted_product(first.alpha, first.shift)
     previous, current = space.basis, space.image
-    for _ in range(degree - 1):
-        space.operator.multiply(current, previous, Recurrence(2 / half_width, centre, -1.0))
+    for step in others:
+        space.operator.multiply(current, previous, step)
         previous, current = current, previous
         space.run.progress.step("eigenvectors")
     space.replace(current, previous)
 
 
-def needed_degree(space: Subspace, cut: float, excess: Floats) -> float:
-    """Estimate the degree that divides the leading residuals by `excess`."""
-    return degree_for(excess, _growth_rates(space.values[: excess.size], space.operator.lower, cut))
+def needed_degree(values: Floats, lower: float, cut: float, excess: Floats) -> float:
+    """Estimate the degree that divides the residuals at these eigenvalues by `excess`."""
+    return degree_for(excess, _growth_rates(values, lower, cut))
 
 
 def degree_for(excess: Floats, rates: Floats) -> float:
@@ -52,8 +51,24 @@ def safe_degree(space: Subspace, cut: float) -> float:
     lower, upper = space.operator.lower, space.operator.upper
     reach = np.minimum(space.values + space.residual_norms, upper)
     impurity = np.clip(space.residual_norms / np.maximum(reach - cut, 1e-200), space.precision, 1)
-    swamping = (_LOG_SKEW_LIMIT - np.log(impurity)) / _growth_rates(reach, lower, cut)
-    return float(min(swamping.min(), _LOG_OVERFLOW_LIMIT / _growth_rates(upper, lower, cut)))
+    swamping = np.log(_SKEW_LIMIT / impurity) / _growth_rates(reach, lower, cut)
+    gain = _HALF_GAIN_LIMIT if space.basis.dtype == np.float16 else _GAIN_LIMIT
+    return float(min(swamping.min(), np.log(gain) / _growth_rates(upper, lower, cut)))
+
+
+def _steps(lower: float, upper: float, cut: float, degree: int, tapered: bool) -> list[Recurrence]:
+    """Return the recurrence, scaled down wherever it could take a unit vector out of range."""
+    centre, half_width = (cut + lower) / 2, (cut - lower) / 2
+    step = Recurrence(1 / half_width, centre)
+    if tapered:
+        step = Recurrence(2 / half_width, centre - half_width / 2)
+    steps, before, peak = [], 0.0, 1.0  # The last two polynomials, at the upper bound.
+    for _ in range(degree):
+        before, peak = peak, step.alpha * (upper - step.shift) * peak + step.beta * before
+        shrink = _LARGEST_ENTRY / max(peak, _LARGEST_ENTRY)
+        steps.append(Recurrence(shrink * step.alpha, step.shift, shrink * step.beta))
+        peak, step = shrink * peak, Recurrence(2 / half_width, centre, -shrink)
+    return steps
 
 
 def _growth_rates(values: Floats | float, lower: float, cut: float) -> Floats:

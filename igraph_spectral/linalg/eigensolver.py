@@ -23,6 +23,7 @@ from .subspace import Subspace
 MAX_PRODUCTS = 30_000  # Bounds the wait where eigenvalues all but tie.
 _DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead of iterating.
 _STALLED_PRODUCTS_PER_ROW = 10  # After so many, a dense decomposition is the quicker way on.
+_MOST_HALF_PRODUCTS = 200  # Longer filters gather more rounding than half precision can bear.
 _NEGLIGIBLE_GAP = 0.05  # Of the block's spread. Resolving smaller gaps costs more, for nothing.
 _FREE_ACCURACY = 2e-6  # The relative residual that single precision reaches on small matrices.
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
@@ -116,14 +117,19 @@ def _solve_dense(operator: Operator, count: int) -> Eigenpairs:
 def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
     schedule = Schedule(space)
     schedule.begin()
-    single_floor, double_floor = map(space.operator.rounding, (np.float32, np.float64))
+    half_floor, single_floor, double_floor = map(
+        space.operator.rounding, (np.float16, np.float32, np.float64)
+    )
     product_cost = space.operator.entries * space.basis.shape[1]
     while True:
         space.rayleigh_ritz()
         targets = np.maximum(tolerance(space.values, count), double_floor)
         residual_norms = space.residual_norms[:count]
         excess = residual_norms / targets
-        converged = bool(excess.max() <= 1) and space.is_orthonormal
+        is_trusted = space.is_orthonormal and (
+            space.basis.dtype != np.float16 or np.min(targets) > half_floor
+        )
+        converged = bool(excess.max() <= 1) and is_trusted
         if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(
             schedule.products, MAX_PRODUCTS
         ):
@@ -131,15 +137,18 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         if schedule.products >= MAX_PRODUCTS:
             break
         if 0 < residual_norms[excess > 1].max(initial=0) < single_floor:
-            space.use_double_precision()
+            space.raise_precision(np.float64)
+        elif np.min(targets) <= half_floor or schedule.products > _MOST_HALF_PRODUCTS:
+            space.raise_precision(np.float32)
         if schedule.products * product_cost < _NEGLIGIBLE_WORK:
             # Accuracy that takes no noticeable time makes small results independent of the seed.
             excess = residual_norms / np.minimum(
                 targets, _FREE_ACCURACY * np.abs(space.values).max()
             )
-        if excess.max() <= 1 and space.is_orthonormal:
+        if excess.max() <= 1 and is_trusted:
             break
         schedule.advance(excess)
     if not converged:
         warn_unconverged(excess.max())
-    return Eigenpairs(space.values, space.basis, space.residual_norms, converged).first(count)
+    pairs = Eigenpairs(space.values, space.release(count), space.residual_norms, converged)
+    return pairs.first(count)

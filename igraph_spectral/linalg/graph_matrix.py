@@ -16,8 +16,15 @@ from .csr import Csr, entry_rows, prefetch_row, row_spans
 from .dense import inner_products
 from .operator import PLAIN_PRODUCT, Pattern, Recurrence
 from .product import SparseRows
+from .simd import as_stored, converts_half_precision, store_item
+from .sketch import Sketcher
 
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
+# A block of more numbers outgrows the nearer caches, so that products gain by half precision.
+_HALVED_BLOCK = 2**20
+_HALVED_NORMS = 0.25, 2.0  # Outside them, products would leave the narrow range of float16.
+# The residual that rounding leaves, in machine epsilons of each precision.
+_EPSILONS: dict[Any, int] = {np.float16: 2, np.float32: 100, np.float64: 2000}
 _PRODUCTS: dict[str, Any] = {"cpu": product, "cuda": cuda_product}
 
 
@@ -67,6 +74,7 @@ class SparseOperator:
         self._diagonal, radius = matrix.diagonal[vertices], matrix.radius[vertices]
         self.lower = float((self._diagonal - radius).min())
         self.upper = float((self._diagonal + radius).max())
+        self._norm = max(-self.lower, self.upper)
         self._matrix, self._vertices, self._run = matrix, vertices, run
         self._lengths = matrix.adjacency.indptr[1:][vertices] - matrix.adjacency.indptr[vertices]
         self.entries, self._longest_row = int(self._lengths.sum()), int(self._lengths.max())
@@ -74,10 +82,26 @@ class SparseOperator:
         self._rows: SparseRows | None = None
         self._resident: Any = None  # The same rows, on the device.
 
+    def first_precision(self, width: int) -> Any:
+        """Return float16 where that is faster and safe, and float32 elsewhere."""
+        may_halve = (
+            self._product is product
+            and self.n * width >= _HALVED_BLOCK
+            and self.rank_one is None
+            and _HALVED_NORMS[0] <= self._norm <= _HALVED_NORMS[1]
+        )
+        return np.float16 if may_halve and converts_half_precision() else np.float32
+
+    def sketcher(self, width: int) -> Sketcher | None:
+        """Return what shortens blocks of this width. A GPU is quick enough without."""
+        on_cpu = self._product is product
+        return Sketcher.if_worthwhile(self.n, width, self._run) if on_cpu else None
+
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""
-        epsilons = (100 if dtype == np.float32 else 2000) + self._longest_row / 2
-        return epsilons * float(np.finfo(dtype).eps) * max(-self.lower, self.upper)
+        stored, summed = np.finfo(dtype), np.finfo(np.promote_types(dtype, np.float32))
+        error = _EPSILONS[stored.dtype.type] * float(stored.eps)
+        return (error + self._longest_row / 2 * float(summed.eps)) * self._norm
 
     def rows(self, dtype: Any) -> SparseRows:
         """Return the sparse part, renumbered, in the given precision."""
@@ -142,11 +166,13 @@ class SparseOperator:
         indptr = np.zeros(self.n + 1, np.int64)
         np.cumsum(self._lengths, out=indptr[1:])
         entries = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], dtype)
-        rows = SparseRows(indptr, *entries, self._diagonal.astype(dtype))
+        diagonal = self._diagonal.astype(np.promote_types(dtype, np.float32))
+        rows = SparseRows(indptr, *entries, diagonal)
+        stored = rows._replace(values=as_stored(rows.values))
         scaling = float(self._matrix.factor), self._matrix.scale
         self._run.map(
             lambda span: _copy_scaled(
-                *source, *scaling, vertices, position, rows, span.start, span.stop
+                *source, *scaling, vertices, position, stored, span.start, span.stop
             ),
             row_spans(indptr),
         )
@@ -174,5 +200,5 @@ def _copy_scaled(
         for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
             neighbour = np.uint32(indices[entry])
             new_indices[slot] = position[neighbour]
-            values[slot] = scale[vertex] * (factor * data[entry]) * scale[neighbour]
+            store_item(values, slot, scale[vertex] * (factor * data[entry]) * scale[neighbour])
             slot += np.uint64(1)

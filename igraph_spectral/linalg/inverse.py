@@ -36,7 +36,7 @@ class InverseFilter:
     def apply(self, excess: Floats) -> int:
         """Filter Ritz vectors whose residuals are `excess` times too large; count the solves."""
         space, settled = self._space, int(np.argmax(excess > 1))
-        space.use_double_precision()
+        space.raise_precision(np.float64)
         space.values = np.minimum(space.values, space.operator.upper)  # Rounding may exceed it.
         factors = self._factors
         if factors is None or not self._serves(factors, settled, excess):

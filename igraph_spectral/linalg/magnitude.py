@@ -1,5 +1,6 @@
 """The eigenpairs of largest magnitude, from the two ends of the spectrum."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,12 @@ class _Negated:
 
     def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
         self._operator.require_room(block_bytes, what, remedy)
+
+    def first_precision(self, width: int) -> Any:
+        return self._operator.first_precision(width)
+
+    def sketcher(self, width: int) -> Callable[[Reals], Reals] | None:
+        return self._operator.sketcher(width)
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         return self._operator.new_block(width, dtype)

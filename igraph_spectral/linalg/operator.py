@@ -1,5 +1,6 @@
 """All that the eigensolver knows about the matrix that it decomposes."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from scipy.sparse import csr_array
@@ -48,6 +49,12 @@ class Operator(Protocol):
 
     def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
         """Raise `TooLargeError` unless blocks of so many bytes in all fit beside the matrix."""
+
+    def first_precision(self, width: int) -> Any:
+        """Return the type of the blocks to start with: float32, or float16 on the CPU."""
+
+    def sketcher(self, width: int) -> Callable[[Reals], Reals] | None:
+        """Return a linear map to short float32 blocks that nearly keeps inner products, or None."""
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return n × `width` zeros that `multiply` accepts, or refuse if they cannot fit."""

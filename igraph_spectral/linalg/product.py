@@ -5,22 +5,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Indices, Offsets, Reals
-from ..runtime.compilation import inline, kernel
+from ..runtime.compilation import inline, uncounted_kernel
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
 from .csr import row_spans
 from .operator import Recurrence
-from .simd import LINE_BYTES, add_scaled, aligned_zeros, load, prefetch, scale, store
+from .simd import (
+    LINE_BYTES,
+    add_scaled,
+    aligned_zeros,
+    as_stored,
+    load,
+    prefetch,
+    scale,
+    store,
+    stored_per_line,
+    summed_per_line,
+)
 
-_ENTRIES_AHEAD = 48  # Fewer leave the loop waiting for memory; more evict rows before their use.
-_ROWS_IN_CACHE = 50_000  # A block of fewer rows stays in cache, where prefetching only costs.
+_ENTRIES_AHEAD = 32  # Fewer leave the loop waiting for memory; more evict rows before their use.
 _LINES_PER_TASK = 2**17  # Smaller tasks balance the threads better, but each costs a handover.
 
 Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
 
 
 class SparseRows(NamedTuple):
-    """A matrix as compressed rows plus a diagonal, in the precision of the blocks it meets."""
+    """A matrix as compressed rows plus a diagonal, in the precision of the blocks it meets.
+
+    The diagonal has single precision at least.
+    """
 
     indptr: Offsets
     indices: Indices
@@ -46,13 +59,14 @@ def resident(matrix: SparseRows) -> SparseRows:
 def multiply(matrix: SparseRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
     """Apply the step to all rows of `out`, on the run's threads."""
     terms = (float(step.alpha), float(step.shift), float(step.beta))
+    arrays = matrix._replace(values=as_stored(matrix.values)), as_stored(block), as_stored(out)
     run.map(
-        lambda span: multiply_rows(matrix, block, out, terms, span.start, span.stop),
+        lambda span: multiply_rows(*arrays, terms, span.start, span.stop),
         row_spans(matrix.indptr, _LINES_PER_TASK * LINE_BYTES // block.strides[0]),
     )
 
 
-@kernel
+@uncounted_kernel
 def multiply_rows(
     matrix: SparseRows, block: Reals, out: Reals, terms: Terms, start: int, stop: int
 ) -> None:
@@ -60,7 +74,7 @@ def multiply_rows(
 
     Both blocks come from `aligned_zeros`. A row is summed in strips of 4, 2 and 1 cache lines.
     """
-    lanes, width = LINE_BYTES // block.itemsize, block.shape[1]
+    lanes, width = summed_per_line(block), block.shape[1]
     for row in range(start, stop):
         column = 0
         while column + 4 * lanes <= width:
@@ -79,11 +93,12 @@ def _multiply_strip(
 ) -> None:
     indptr, indices, values, diagonal = matrix
     alpha, shift, beta = terms
+    last = np.uint64(indices.size - 1)
     total = scale(diagonal[row] - shift, load(block, row, column, lines))
     for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-        if block.shape[0] > _ROWS_IN_CACHE:
-            ahead = min(np.uint64(entry + _ENTRIES_AHEAD), np.uint64(indices.size - 1))
-            for line in range(lines):
-                prefetch(block, indices[ahead], column + line * (LINE_BYTES // block.itemsize))
-        total = add_scaled(total, values[entry], load(block, indices[entry], column, lines))
+        ahead = np.uint32(indices[min(np.uint64(entry + _ENTRIES_AHEAD), last)])
+        for offset in range(0, lines * summed_per_line(block), stored_per_line(block)):
+            prefetch(block, ahead, column + offset)
+        neighbour = np.uint32(indices[entry])
+        total = add_scaled(total, values[entry], load(block, neighbour, column, lines))
     store(out, row, column, add_scaled(scale(alpha, total), beta, load(out, row, column, lines)))

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ..runtime.arrays import Floats
 from .chebyshev import apply_filter, needed_degree, safe_degree
 from .inverse import InverseFilter
@@ -13,6 +15,11 @@ from .subspace import Subspace
 _FIRST_CUT, _FIRST_DEGREE = 0.65, 6
 # A higher degree needs fewer Rayleigh–Ritz steps, but overshoots the tolerance by more.
 _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
+# Ritz values lie below the eigenvalues by about their residual. The cut is raised by the first
+# share of it, and the wanted values by the second. More would damp wanted vectors.
+_CUT_LIFT, _VALUE_LIFT = 0.85, 0.65
+_HIGHEST_LIFT = 0.7  # Of the way to the upper bound.
+_OVERSHOOT = 1.5  # A filter aims this far past the tolerance: a degree costs less than a round.
 _QUICK_GAIN = 10  # A round that divides the residuals by more has found a gap.
 _ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
 # The work still to come is taken as at most this many times that done. More turns to the inverse
@@ -30,6 +37,7 @@ class Schedule:
         # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
         self._degree = max(_FIRST_DEGREE, round(2 * math.log10(space.operator.n)) - 4)
         self._last_residual = 0.0
+        self._last_cut, self._may_lift = -math.inf, True
         self._cost = InversionCost(space)
         self._inverse: InverseFilter | None = None
         self._least_residual, self._idle_rounds = math.inf, 0
@@ -44,8 +52,8 @@ class Schedule:
         space = self._space
         residual = space.residual_norms[: excess.size].max()
         gain, self._last_residual = self._last_residual / max(residual, 1e-200), residual
-        cut = max(float(space.values[-1]), self._spectrum_at(0.01))
-        needed = needed_degree(space, cut, excess)
+        cut, values = self._expected_spectrum(excess.size)
+        needed = needed_degree(values, self._operator.lower, cut, _OVERSHOOT * excess)
         # Without a gap the tolerance shrinks with the residuals, and the excess only as 1 / degree.
         remaining = max(needed, self._degree * excess.max()) if 0 < gain <= _QUICK_GAIN else 0
         if self._invert(excess, remaining, residual):
@@ -54,11 +62,22 @@ class Schedule:
         ceiling = max(self._degree * (1 if gain > _QUICK_GAIN else 2.5), _USUAL_DEGREE)
         self._degree = max(2, int(min(needed, ceiling, safe_degree(space, cut), _HIGHEST_DEGREE)))
         self.products += self._degree + _ROUND_COST
-        gap = space.values[excess.size - 1] - cut
+        gap = space.values[excess.size - 1] - space.values[-1]
         apply_filter(space, cut, self._degree, tapered=residual > 5 * gap)
 
+    def _expected_spectrum(self, count: int) -> tuple[float, Floats]:
+        """Return the cut, and where the wanted eigenvalues are likely to be."""
+        values, upper = self._space.values, self._operator.upper
+        # Once a cut has proved too high, only Ritz values are trusted.
+        self._may_lift &= bool(values[count - 1] > self._last_cut)
+        doubt = float(self._space.residual_norms[count - 1]) * self._may_lift
+        cut = max(float(values[-1]), self._spectrum_at(0.01))
+        lift = min(_CUT_LIFT * doubt, _HIGHEST_LIFT * max(upper - cut, 0))
+        self._last_cut = cut + lift
+        return self._last_cut, np.minimum(values[:count] + lift * _VALUE_LIFT / _CUT_LIFT, upper)
+
     def _invert(self, excess: Floats, remaining: float, residual: float) -> bool:
-        """Filter by the inverse, if that is beats the `remaining` products and makes headway."""
+        """Filter by the inverse, if that beats the `remaining` products and makes headway."""
         if self._inverse is not None:
             self._idle_rounds = 0 if residual < self._least_residual else self._idle_rounds + 1
             self._least_residual = min(self._least_residual, residual)

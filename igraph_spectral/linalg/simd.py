@@ -2,15 +2,18 @@
 
 LLVM will not keep a row of sums in registers across an irregular loop by itself. These few
 intrinsics spell the vectors out; LLVM then maps them to whatever the processor has.
-Sizes are counted in cache lines, so one kernel serves single and double precision.
+Sizes are counted in cache lines of sums, so one kernel serves every precision. Numbers that are
+stored in half precision are summed in single.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
 from ..runtime.arrays import Reals
@@ -18,29 +21,43 @@ from ..runtime.arrays import Reals
 LINE_BYTES = 64
 
 intrinsic: Any = extending.intrinsic  # numba's annotations keep the context, which callers omit.
+_HALF = types.uint16  # numba has no float16, so kernels get its bits.
+
+
+@cache
+def converts_half_precision() -> bool:
+    """Tell whether the processor that kernels are compiled for has instructions for float16."""
+    triple, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return triple.startswith(("aarch64", "arm64")) or "+f16c" in features.split(",")
+
+
+def as_stored(array: Reals) -> np.ndarray:
+    """Return a view of the array that the intrinsics accept."""
+    return array.view(np.uint16) if array.dtype == np.float16 else array
 
 
 def padded_width(columns: int, dtype: Any) -> int:
-    """Round a number of columns up to whole cache lines."""
-    lanes = LINE_BYTES // np.dtype(dtype).itemsize
+    """Round a number of columns up to whole cache lines of sums."""
+    lanes = LINE_BYTES // max(np.dtype(dtype).itemsize, 4)
     return -(-columns // lanes) * lanes
 
 
 def aligned_zeros(rows: int, columns: int, dtype: Any) -> Reals:
-    """Return a block whose rows each fill whole cache lines."""
+    """Return a block of padded width that starts on a pair of cache lines."""
     width = padded_width(columns, dtype)
     size = rows * width * np.dtype(dtype).itemsize
-    memory = np.zeros(size + LINE_BYTES, np.uint8)
-    start = -memory.ctypes.data % LINE_BYTES
+    memory = np.zeros(size + 2 * LINE_BYTES, np.uint8)
+    start = -memory.ctypes.data % (2 * LINE_BYTES)
     return memory[start : start + size].view(dtype).reshape(rows, width)
 
 
 class Vector(types.Type):
-    """The numba type of `lines` cache lines of one element type."""
+    """The numba type of `lines` cache lines of sums of one element type."""
 
-    def __init__(self, dtype: Any, lines: int) -> None:
-        self.dtype, self.lanes = dtype, lines * LINE_BYTES * 8 // dtype.bitwidth
-        super().__init__(f"Vector({dtype} x {self.lanes})")
+    def __init__(self, stored: Any, lines: int) -> None:
+        self.dtype = types.float32 if stored == _HALF else stored
+        self.lanes = lines * LINE_BYTES * 8 // self.dtype.bitwidth
+        super().__init__(f"Vector({self.dtype} x {self.lanes})")
 
 
 @register_model(Vector)
@@ -62,22 +79,50 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, pointee
     return builder.bitcast(element, pointee.as_pointer())
 
 
-def _broadcast(context: Any, builder: Any, value: Any, value_type: Any, vector: Vector) -> Any:
-    empty = ir.Constant(context.get_value_type(vector), None)
-    scalar = context.cast(builder, value, value_type, vector.dtype)
+def _element(context: Any, array: Any) -> Any:
+    return ir.HalfType() if array.dtype == _HALF else context.get_value_type(array.dtype)
+
+
+def _repeated(builder: Any, scalar: Any, lanes: int) -> Any:
+    empty = ir.Constant(ir.VectorType(scalar.type, lanes), None)
     first = builder.insert_element(empty, scalar, ir.IntType(32)(0))
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), vector.lanes), None)
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), lanes), None)
     return builder.shuffle_vector(first, empty, everywhere)
+
+
+def _broadcast(context: Any, builder: Any, value: Any, value_type: Any, vector: Vector) -> Any:
+    if value_type == _HALF:  # Converting after the broadcast takes fewer instructions.
+        halves = _repeated(builder, builder.bitcast(value, ir.HalfType()), vector.lanes)
+        return builder.fpext(halves, context.get_value_type(vector))
+    return _repeated(builder, context.cast(builder, value, value_type, vector.dtype), vector.lanes)
+
+
+def _constant(block: Any, number: int) -> Any:
+    return types.intp(block), lambda context, *_: context.get_constant(types.intp, number)
+
+
+@intrinsic
+def summed_per_line(_: Any, block: Any) -> Any:
+    """Return how many of the block's columns make a cache line of sums, as a constant."""
+    return _constant(block, Vector(block.dtype, 1).lanes)
+
+
+@intrinsic
+def stored_per_line(_: Any, block: Any) -> Any:
+    """Return how many of the block's columns a cache line stores, as a constant."""
+    return _constant(block, LINE_BYTES * 8 // block.dtype.bitwidth)
 
 
 @intrinsic(prefer_literal=True)
 def load(_: Any, block: Any, row: Any, column: Any, lines: Any) -> Any:
-    """Read a constant number of cache lines from `block[row, column:]`."""
+    """Read a constant number of cache lines of sums from `block[row, column:]`."""
     vector = Vector(block.dtype, lines.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments, context.get_value_type(vector))
-        return builder.load(address, align=block.dtype.bitwidth // 8)
+        stored = ir.VectorType(_element(context, block), vector.lanes)
+        address = _address(context, builder, signature, arguments, stored)
+        numbers = builder.load(address, align=block.dtype.bitwidth // 8)
+        return builder.fpext(numbers, context.get_value_type(vector))
 
     return vector(block, row, column, lines), generate
 
@@ -87,10 +132,25 @@ def store(_: Any, block: Any, row: Any, column: Any, vector: Any) -> Any:
     """Write a vector to `block[row, column:]`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, arguments[3].type)
-        builder.store(arguments[3], address, align=block.dtype.bitwidth // 8)
+        stored = ir.VectorType(_element(context, block), vector.lanes)
+        address = _address(context, builder, signature, arguments, stored)
+        numbers = builder.fptrunc(arguments[3], stored)
+        builder.store(numbers, address, align=block.dtype.bitwidth // 8)
 
     return types.void(block, row, column, vector), generate
+
+
+@intrinsic
+def store_item(_: Any, array: Any, index: Any, number: Any) -> Any:
+    """Write a number to `array[index]`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        stored = _element(context, array)
+        summed = context.cast(builder, arguments[2], number, Vector(array.dtype, 1).dtype)
+        address = _address(context, builder, signature, arguments, stored)
+        builder.store(builder.fptrunc(summed, stored), address)
+
+    return types.void(array, index, number), generate
 
 
 def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:

@@ -1,6 +1,8 @@
 """A block of vectors, and its Rayleigh–Ritz step."""
 
+import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,20 +10,22 @@ from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside, namespace
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 from .dense import column_sums, inner_products
+from .half import read_rows, write_rows
 from .operator import Operator, Recurrence
+from .ritz import Whitening, ritz_pairs, sketched_projection
 
-_SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
+_BYTE_DEVIATION = 74  # The standard deviation of a random byte.
 
 
 class Subspace:
-    """Two blocks: a basis, and room for its image. `rayleigh_ritz` leaves M x − θ x there.
+    """Two blocks: a basis, and room for its image.
 
     Attributes
     ----------
     values : ndarray
         The Ritz values θ, leading first.
     residual_norms : ndarray
-        The lengths of the residuals.
+        The lengths of the residuals M x − θ x.
     is_orthonormal : bool
         False while rounding has left the basis too skewed to be returned.
     """
@@ -29,27 +33,38 @@ class Subspace:
     values: Floats
     residual_norms: Floats
     is_orthonormal = False
-    _holds_residuals = False
+    _holds_residuals = False  # Whether they are in `image`.
 
     def __init__(self, operator: Operator, width: int, run: Run) -> None:
         self.operator, self.run = operator, run
-        self.basis = operator.new_block(width, np.float32)
-        self.image = operator.new_block(width, np.float32)
+        self.basis = operator.new_block(width, operator.first_precision(width))
         self._rows_per_task = max(NUMBERS_PER_TASK // width, 4 * width)
+        self._sketcher = operator.sketcher(width)
         self._randomize()
-        self.basis[:, 0] = beside(self.basis, operator.guess / np.linalg.norm(operator.guess))
+        self.image = operator.new_block(width, self.basis.dtype)
 
     @property
     def precision(self) -> float:
         """The machine epsilon of the blocks."""
         return float(np.finfo(self.basis.dtype).eps)
 
-    def use_double_precision(self) -> None:
-        """Carry on in float64."""
-        if self.basis.dtype == np.float32:
-            self.basis = self._in_double_precision(self.basis)
-            self.image = self._in_double_precision(self.image)
-            self._holds_residuals = False
+    def raise_precision(self, dtype: Any) -> None:
+        """Carry on in this precision, unless the blocks have as much."""
+        if np.dtype(dtype).itemsize <= self.basis.dtype.itemsize:
+            return
+        del self.image
+        self.basis = self._copy_into(self.operator.new_block(self.basis.shape[1], dtype))
+        self.image = self.operator.new_block(self.basis.shape[1], dtype)
+        self._holds_residuals = False
+        if dtype == np.float64:
+            self._sketcher = None
+
+    def release(self, count: int) -> Reals:
+        """Return the leading vectors, in single precision or more, and free all else."""
+        del self.image
+        if self.basis.dtype != np.float16:
+            return self.basis[:, :count]
+        return self._copy_into(np.empty((self.operator.n, count), np.float32))
 
     def replace(self, basis: Reals, spare: Reals) -> None:
         """Take a filtered basis, and the other block as room for its image."""
@@ -64,70 +79,97 @@ class Subspace:
         gaps = self._beside(self.values - shift)
 
         def combine(span: slice) -> None:
-            self.image[span] += self.basis[span] * gaps
-            self.image[span] *= factor
+            rows = read_rows(self.basis, span) * gaps
+            rows += read_rows(self.image, span)
+            rows *= factor
+            write_rows(self.image, span, rows)
 
-        self.run.map_rows(combine, self.basis, self._rows_per_task)
+        self._map(combine)
 
     def rayleigh_ritz(self) -> None:
-        """Rotate the basis into the best approximate eigenvectors that it spans."""
-        self.operator.multiply(self.basis, self.image)
-        gram, projected = self._sum(self._project)
-        whitening, condition = _whitening(gram, self.precision)
-        values, rotation = np.linalg.eigh(whitening.T @ projected @ whitening)
-        self.values = values[::-1]
-        rotation, values = self._beside(whitening @ rotation[:, ::-1]), self._beside(self.values)
-        squares = self._sum(lambda span: self._rotate(span, rotation, values))
-        self.residual_norms = np.sqrt(squares)
-        self.is_orthonormal = condition < _SOUND_CONDITION
-        self._holds_residuals = True
+        """Rotate the basis into the best approximate eigenvectors that it spans.
 
-    def _in_double_precision(self, block: Reals) -> Reals:
-        copy = self.operator.new_block(block.shape[1], np.float64)
-        copy[:] = block
-        return copy
+        The basis is made orthonormal exactly. The image only has to give the projected matrix and
+        the residuals, and a sketch of it errs in both by a small share of those residuals.
+        """
+        self.operator.multiply(self.basis, self.image)
+        whitening = Whitening.of(self._inner_products(self.basis, self.basis), self._summed)
+        projected = None
+        if self._sketcher is not None:
+            basis, image = self._sketcher(self.basis), self._sketcher(self.image)
+            sums = self._inner_products(basis, basis), self._inner_products(basis, image)
+            projected = sketched_projection(whitening, *sums)
+        self._holds_residuals = projected is None
+        if projected is None:
+            basis, image = self.basis, self.image
+            projected = whitening.applied_to(self._inner_products(basis, image))
+        self.values, rotation = ritz_pairs(whitening, projected)
+        self.residual_norms = self._rotate_pair(basis, image, self._beside(rotation))
+        if basis is not self.basis:
+            self._rotate_basis(self._beside(rotation))
+        self.is_orthonormal = whitening.is_sound
+
+    @property
+    def _summed(self) -> Any:
+        """The precision of dense algebra on the blocks."""
+        return np.promote_types(self.basis.dtype, np.float32)
 
     def _beside(self, small: Floats) -> Reals:
-        return beside(self.basis, small, self.basis.dtype)
+        return beside(self.basis, small, self._summed)
 
-    def _sum(self, function: Callable[[slice], Floats]) -> Floats:
-        return self.run.sum_rows(function, self.basis, self._rows_per_task)
+    def _map(self, function: Callable[[slice], None]) -> None:
+        self.run.map_rows(function, self.basis, self._rows_per_task)
+
+    def _copy_into(self, target: Reals) -> Reals:
+        def copy(span: slice) -> None:
+            target[span] = read_rows(self.basis, span)[:, : target.shape[1]]
+
+        self._map(copy)
+        return target
 
     def _randomize(self) -> None:
-        """Draw bytes in main memory: they are quick to send, and start every device alike."""
-        noise = np.empty(self.basis.shape, np.int8)
+        """Start from the operator's guess, and random columns of about unit length.
+
+        Bytes are drawn in main memory: they are quick to send, and start every device alike.
+        """
+        noise, guess = np.empty(self.basis.shape, np.int8), self.operator.guess
+        first = self._beside(guess / np.linalg.norm(guess))
+        step = 1 / (_BYTE_DEVIATION * math.sqrt(len(noise)))
 
         def draw(span: slice) -> None:
             words = noise[span].reshape(-1).view(np.uint64)
             words[:] = self.run.rng(0, span.start).bit_generator.random_raw(words.size)
 
-        def centre(span: slice) -> None:
-            bytes_, part = beside(self.basis, noise[span]), self.basis[span]
-            namespace(part).add(bytes_, np.float32(0.5), out=part)
+        def fill(span: slice) -> None:
+            rows = beside(self.basis, noise[span]).astype(np.float32)
+            rows += 0.5
+            rows *= step
+            rows[:, 0] = first[span]
+            write_rows(self.basis, span, rows)
 
         self.run.map(draw, spans(len(noise), self._rows_per_task))
-        self.run.map_rows(centre, self.basis, self._rows_per_task)
+        self._map(fill)
 
-    def _project(self, span: slice) -> Floats:
-        basis, image = self.basis[span], self.image[span]
-        return np.array([inner_products(basis, basis), inner_products(basis, image)])
+    def _inner_products(self, left: Reals, right: Reals) -> Floats:
+        def partial_sum(span: slice) -> Floats:
+            rows = read_rows(left, span)
+            return inner_products(rows, rows if right is left else read_rows(right, span))
 
-    def _rotate(self, span: slice, rotation: Reals, values: Reals) -> Floats:
-        xp = namespace(rotation)
-        basis, residuals = self.basis[span] @ rotation, self.image[span] @ rotation
-        self.basis[span] = basis
-        basis *= values
-        return column_sums(
-            xp.square(xp.subtract(residuals, basis, out=self.image[span]), out=basis)
-        )
+        return self.run.sum_rows(partial_sum, left, self._rows_per_task)
 
+    def _rotate_basis(self, rotation: Reals) -> None:
+        self._map(lambda span: write_rows(self.basis, span, read_rows(self.basis, span) @ rotation))
 
-def _whitening(gram: Floats, precision: float) -> tuple[Floats, float]:
-    """Return W with Wᵀ G W = I, and the condition of G with its columns balanced.
+    def _rotate_pair(self, basis: Reals, image: Reals, rotation: Reals) -> Floats:
+        """Rotate a basis, put its residuals in place of its image, and return their lengths."""
+        xp, values = namespace(rotation), self._beside(self.values)
 
-    Directions lost to rounding are blown up from the noise, so the block keeps its width.
-    """
-    balance = 1 / np.sqrt(np.maximum(gram.diagonal(), np.finfo(np.float32).tiny))
-    values, vectors = np.linalg.eigh(gram * balance * balance[:, None])
-    values = np.maximum(values, precision * values[-1])
-    return balance[:, None] * vectors / np.sqrt(values), values[-1] / values[0]
+        def rotate(span: slice) -> Floats:
+            vectors, residuals = (read_rows(block, span) @ rotation for block in (basis, image))
+            write_rows(basis, span, vectors)
+            vectors *= values
+            residuals -= vectors
+            write_rows(image, span, residuals)
+            return column_sums(xp.square(residuals, out=residuals))
+
+        return np.sqrt(self.run.sum_rows(rotate, basis, self._rows_per_task))

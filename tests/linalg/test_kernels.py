@@ -5,15 +5,18 @@ from hypothesis import given
 
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.components import find_components
-from igraph_spectral.linalg.csr import row_spans
-from igraph_spectral.linalg.product import SparseRows, multiply_rows
-from igraph_spectral.linalg.simd import aligned_zeros
+from igraph_spectral.linalg.operator import Recurrence
+from igraph_spectral.linalg.product import SparseRows, multiply
+from igraph_spectral.linalg.simd import aligned_zeros, converts_half_precision
+from igraph_spectral.runtime.run import start_run
 from tests.strategies import graphs
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(("n", "width"), [(50, 16), (50, 48), (50, 112), (60_000, 32)])
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize(("n", "width"), [(50, 16), (50, 48), (50, 112), (20_000, 32)])
 def test_fused_product_equals_scipy(n, width, dtype):
+    if dtype == np.float16 and not converts_half_precision():
+        pytest.skip("needs a processor with instructions for float16")
     rng = np.random.default_rng(0)
     matrix = sp.csr_array((rng.random(4 * n), rng.integers(n, size=(2, 4 * n))), shape=(n, n))
     diagonal = rng.random(n)
@@ -24,11 +27,11 @@ def test_fused_product_equals_scipy(n, width, dtype):
         matrix.indptr.astype(np.int64),
         matrix.indices.astype(np.int32),
         matrix.data.astype(dtype),
-        diagonal.astype(dtype),
+        diagonal.astype(np.promote_types(dtype, np.float32)),
     )
-    for span in row_spans(rows.indptr, n):
-        multiply_rows(rows, block, out, (2.0, 0.5, -1.0), span.start, span.stop)
-    np.testing.assert_allclose(out, expected, atol=200 * np.finfo(dtype).eps)
+    with start_run(threads=2) as run:
+        multiply(rows, block, out, Recurrence(2.0, 0.5, -1.0), run)
+    np.testing.assert_allclose(out, expected, atol=50 * np.finfo(dtype).eps)
 
 
 @given(graphs())
