@@ -14,9 +14,12 @@ from .swapping import swap_centres
 ASSIGNMENTS = ("kmeans", "qr")
 # k-means searches for its centres on a small sample, and settles them on a large one. Each has so
 # many points per cluster, and so many at least. More are slower, but miss fewer small clusters.
-_SMALL_SAMPLE, _LARGE_SAMPLE = (100, 4000), (500, 30_000)
+_SMALL_SAMPLE, _LARGE_SAMPLE = (60, 3000), (500, 30_000)
+# The search takes all points if there are at most so many, and a step takes at most so many
+# multiplications. Seeds then agree more often.
+_FEW_POINTS, _LITTLE_WORK = 20_000, 2e6
 # The relative fall in inertia at which k-means stops on each. Later steps gain less than they cost.
-_SEARCH_TOLERANCE, _FINAL_TOLERANCE = 2e-4, 5e-4
+_SEARCH_TOLERANCE, _FINAL_TOLERANCE = 3e-4, 1e-3
 
 
 def assign_rows(points: Points, k: int, assign: str, run: Run) -> np.ndarray:
@@ -33,8 +36,10 @@ def assign_rows(points: Points, k: int, assign: str, run: Run) -> np.ndarray:
 
     def draw(per_cluster: int, least: int) -> tuple[Offsets, Reals]:
         size = max(per_cluster * k, least)
-        is_drawn = np.full(n, n <= 1.5 * size)
-        is_drawn[rng.integers(n, size=size)] = is_drawn[axes.pivots] = True
+        is_drawn = np.full(n, n <= 1.5 * size or (n <= _FEW_POINTS and n * k * k <= _LITTLE_WORK))
+        # One from each stretch of rows, where neighbours lie, represents a map better than chance.
+        is_drawn[((np.arange(size) + rng.random(size)) * ((n - 1) / size)).astype(int)] = True
+        is_drawn[axes.pivots] = True
         rows = np.flatnonzero(is_drawn)
         return rows, np.ascontiguousarray(to_host(points[rows if rows.size < n else slice(n)]))
 

@@ -11,7 +11,7 @@ from ..runtime.run import Run
 from .kmeans import KMeansFit, lloyd
 
 _MOST_ROUNDS = 5  # Each costs a k-means run on the sample; later ones rarely gain.
-_SPLIT_ITERATIONS = 4  # Of 2-means, which only has to rank the splits.
+_SPLIT_ITERATIONS = 2  # Of 2-means, which only has to rank the splits.
 _MERGE_DISCOUNT = 1.5  # A merge costs less than Ward's rise, as other clusters take some points.
 
 
