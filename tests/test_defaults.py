@@ -1,5 +1,7 @@
 """Graphs on which one fixed rule for τ, weights or components goes wrong, through every way in."""
 
+from itertools import combinations
+
 import igraph as ig
 import numpy as np
 import pytest
@@ -36,9 +38,11 @@ def test_a_power_grid_is_cut_into_regions(cluster):
 
 
 @pytest.mark.parametrize("cluster", [igs.spectral_clustering, igs.find_communities])
-def test_two_seeds_agree_on_a_power_grids_regions(cluster):
+def test_seeds_agree_on_a_power_grids_regions(cluster):
     graph = igs.largest_component(raw_graph("europe_grid"))
-    assert ari(cluster(graph, 10).labels, cluster(graph, 10, seed=1)) > 0.85
+    # Eigenvalues 10 to 12 all but tie, so any one pair of seeds can be lucky or unlucky.
+    found = [cluster(graph, 10, seed=seed).labels for seed in range(6)]
+    assert np.mean([ari(*pair) for pair in combinations(found, 2)]) > 0.85
 
 
 @each_clusterer
