@@ -99,10 +99,10 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
 
     Empty `values` stand for ones. Two counting sorts, by column and then by row, take O(entries).
     """
-    by_column = _sort_by_key(n, columns, rows, values, mirror)
+    by_column = sort_by_key(n, columns, rows, values, mirror)
     if mirror and is_sorted(by_column):  # As from a sorted edge list.
         return by_column if values.size else by_column._replace(data=ones(by_column.indices.size))
-    matrix = _sort_by_key(n, by_column.indices, by_column.rows(), by_column.data, False)
+    matrix = sort_by_key(n, by_column.indices, by_column.rows(), by_column.data, False)
     del by_column
     if is_sorted(matrix):
         return matrix if values.size else matrix._replace(data=ones(matrix.indices.size))
@@ -111,7 +111,7 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
     return Csr(indptr, indices[:size], data[:size])
 
 
-def _sort_by_key(n: int, keys: Indices, others: Indices, values: Floats, mirror: bool) -> Csr:
+def sort_by_key(n: int, keys: Indices, others: Indices, values: Floats, mirror: bool) -> Csr:
     """Make a row of each key. The sort is stable, so the number of tasks changes nothing."""
     run, size = current_run(), keys.size * (2 if mirror else 1)
     # Each task counts all n keys for itself.

@@ -8,6 +8,7 @@ import igraph_spectral as igs
 from igraph_spectral.graphs.matrices import to_scipy
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg import csr
+from igraph_spectral.linalg.components import find_components
 from igraph_spectral.runtime.run import current_run, start_run
 
 N = 20_000
@@ -74,6 +75,18 @@ def test_weights_stored_once_change_no_result(monkeypatch):
     exported = igs.adjacency(graph)
     exported.data[0] = 5
     assert exported.sum() == matrix.sum() + 4
+
+
+def test_wide_frontiers_keep_the_order_of_a_plain_search():
+    edges = np.random.default_rng(0).integers(5, 500_000, size=(2, 1_500_000))
+    half = sp.csr_array((np.ones(edges.shape[1]), edges), shape=(500_010, 500_010))
+    matrix = half + half.T
+    with start_run(threads=3):
+        components = find_components(as_network(matrix).symmetric)
+    assert components.sizes.size == sp.csgraph.connected_components(matrix)[0]
+    giant = components.vertices(components.sizes.argmax())
+    np.testing.assert_array_equal(giant, sp.csgraph.breadth_first_order(matrix, giant[0])[0])
+    np.testing.assert_array_equal(np.sort(components.order), np.arange(500_010))
 
 
 def test_the_current_run_is_the_innermost():
