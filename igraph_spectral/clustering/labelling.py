@@ -12,13 +12,13 @@ from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
 from ..embedding.scaling import MAGNIFYING, SCALINGS
 from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
-from ..graphs.labels import UNASSIGNED, Clusters
+from ..graphs.labels import UNASSIGNED
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
-from ..linalg.voting import flood, flood_over
+from ..linalg.voting import flood
 from ..partition import Partition
 from ..quality.scores import normalized_cut
-from ..quality.strays import find_strays
+from ..quality.strays import absorb_strays
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Labels, Mask, Offsets, Reals
 from ..runtime.run import Run, start_run
@@ -33,7 +33,6 @@ _LEAST_NOISE, _MOST_NOISE = 1e-12, 0.5
 # place the borders better.
 _CLEARLY_LOWER_CUT = 0.8
 CLEAR_GAP = 0.1  # After eigenvalue k, relatively. Then k is the graph's own, and checks are idle.
-_MOST_STRAYS = 0.25  # With a higher share, clusters are not regions at all, as in a star.
 
 
 class Discretization(NamedTuple):
@@ -93,14 +92,7 @@ def without_strays(attempt: Attempt) -> Attempt:
     embedding, labels = attempt
     if not embedding.settings.is_adaptive or embedding.relative_gap >= CLEAR_GAP:
         return attempt
-    network = embedding.conditioned.network
-    clusters = Clusters.from_labels(labels)
-    is_stray = find_strays(network, clusters)
-    is_stray &= (np.bincount(clusters.labels, ~is_stray) > 1)[clusters.labels]  # Make no singleton.
-    if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
-        return attempt
-    kept = np.where(is_stray, UNASSIGNED, labels)
-    return Attempt(embedding, flood_over(network.symmetric, kept, labels))
+    return Attempt(embedding, absorb_strays(embedding.conditioned.network, labels))
 
 
 def label_vertices(

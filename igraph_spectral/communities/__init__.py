@@ -1,6 +1,7 @@
 """Communities: finding them, with or without k, and saying what they are.
 
-To follow a call, read `finding`, then `without_k` or `with_k`, then `search`.
+To follow a call, read `finding`, then `without_k` or `with_k`, then `search`. With k, the
+greedy proposal is in `gathering`.
 
 The words that these modules share:
 
@@ -14,6 +15,8 @@ flat
     Of clusters that one rate between them all fits as well as a rate for each merge of the tree.
 faint
     Of clusters that save less than their sizes, labels and rates cost.
+group
+    A few vertices that greedy moves have joined, and that later moves carry as one.
 tile, cloud
     A piece that the description length cuts from a uniform cloud of points, and such a cloud.
 level

@@ -8,6 +8,7 @@ from scipy.special import gammaln, xlogy
 
 from ..graphs.labels import Clusters
 from ..linalg.quotient import quotient
+from ..linalg.rows import inside_and_outside
 from ..quality.block_model import BlockModel, Fit
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
@@ -33,7 +34,8 @@ class ClusterTree:
     ) -> "ClusterTree":
         """Build the tree over these clusters. With `parents`, only those that share one merge."""
         links = quotient(model.matrix, clusters.labels, clusters.size)
-        volumes, fit = links.row_sums(), model.fit(clusters)
+        inside, outside = inside_and_outside(links, np.arange(links.n, dtype=np.int32))
+        volumes, fit = inside + outside, model.fit_given(clusters, inside)
         if parents is not None:
             links = among_siblings(links, parents, SLIGHT * model.matrix.data.min())
         tree = agglomerate(links, volumes, volumes.sum())
@@ -58,7 +60,7 @@ class ClusterTree:
     @cached_property
     def leaves(self) -> Fit:
         """The fit of the clusters as they are, unmerged."""
-        return self.fit(self.dendrogram.cut(0))
+        return self._among(np.arange(self.k))
 
     @cached_property
     def hierarchy_gain(self) -> float:
@@ -81,13 +83,16 @@ class ClusterTree:
 
     def fit(self, tops: Indices) -> Fit:
         """Return the fit of the partition that puts each cluster into its node in `tops`."""
-        chosen = np.unique(tops)
-        observed, shares, squares, sizes = (sums[chosen] for sums in self.nodes[:4])
-        return self.nodes._replace(observed=observed, shares=shares, squares=squares, sizes=sizes)
+        return self._among(np.unique(tops))
 
     def merged(self, tops: Indices) -> Clusters:
         """Return that partition."""
         return Clusters.from_labels(tops[self.clusters.labels])
+
+    def above(self, tops: Indices) -> "ClusterTree":
+        """Return the tree of that partition, which is the upper part of this one."""
+        dendrogram, nodes = self.dendrogram.above(tops)
+        return ClusterTree(self.merged(tops), dendrogram, self._among(nodes))
 
     def pruned(self) -> Indices:
         """Return the nodes, at whatever heights, that make the shortest description."""
@@ -115,6 +120,10 @@ class ClusterTree:
             )
             tops, savings = self._cheapest((observed / expected)[roots], tops)
         return tops, float(savings[np.unique(roots)].sum())
+
+    def _among(self, nodes: Indices | Offsets) -> Fit:
+        observed, shares, squares, sizes = (sums[nodes] for sums in self.nodes[:4])
+        return self.nodes._replace(observed=observed, shares=shares, squares=squares, sizes=sizes)
 
     def _cheapest(self, rate_between: float | Floats, tops: Indices) -> tuple[Indices, Floats]:
         """Return the best nodes, and for every node what its best division saves.

@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr, from_entries
-from ..linalg.quotient import quotient
+from ..linalg.quotient import new_tally
 from ..linalg.selection import within_labels
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
+from .linkage import Chain, Forest, merge_along_chains
 
-# Volumes are disturbed by this share, or a ring of equal clusters would join one pair a round.
-_TIE_BREAK = 1e-7
 SLIGHT = 1e-2  # Of the lightest edge: a link that lets a stray piece merge, and sways no other.
 
 
@@ -55,42 +54,32 @@ class Dendrogram(NamedTuple):
         """Return the node that holds each cluster after so many merges."""
         return self.tops(np.arange(self.rates.size) < merges)
 
+    def above(self, tops: Indices) -> tuple["Dendrogram", Offsets]:
+        """Return the tree whose clusters are these nodes, and each of its nodes' number here."""
+        leaves, nodes = np.unique(tops), np.arange(self.k + self.rates.size)
+        is_leaf = np.isin(nodes[self.k :], leaves)
+        kept = (self.node_tops(is_leaf) == nodes)[self.k :] & ~is_leaf
+        old = np.r_[leaves, nodes[self.k :][kept]]
+        nodes[old] = np.arange(old.size)
+        merges = (nodes[self.children[kept]], self.weights[kept], self.rates[kept])
+        return Dendrogram(*merges, leaves.size), old
+
 
 def agglomerate(links: Csr, volumes: Floats, total: float, power: int = 1) -> Dendrogram:
     """Join clusters by average linkage on the rate between them (Bonald et al. 2018).
 
     `links` holds the weight between clusters, and `total` the volume of the whole graph. The rate
-    divides by the volumes to this `power`; a higher one joins small clusters sooner. A merge never
-    makes a cluster nearer to a third than both its parts were, so each round can join all pairs
-    that are each other's nearest.
+    divides by the volumes to this `power`; a higher one joins small clusters sooner.
     """
-    k = links.n
-    links = links._replace(data=np.maximum(links.data / total, np.finfo(float).tiny))
-    shares = volumes / total * (1 + _TIE_BREAK * np.random.default_rng(0).random(k))
-    nodes, made = np.arange(k), 0
+    k, shares = links.n, np.maximum(links.data / total, np.finfo(float).tiny)
+    forest = Forest.of(Csr(links.indptr, links.indices.copy(), shares), volumes / total, power)
+    chain, tally = Chain.empty(k), new_tally(k)
     children, weights, rates = np.empty((k, 2), np.int64), np.empty(k), np.empty(k)
-    while links.n > 1:
-        nearest, weight = np.arange(links.n, dtype=np.int32), np.zeros(links.n)
-        divisors = np.maximum(shares**power, 1e-150)
-        _find_nearest(*links, divisors, nearest, weight)
-        if not weight.any():
-            break
-        rate = weight / (divisors * divisors[nearest])
-        own = np.arange(links.n)
-        first = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
-        first = first if first.size else own[[rate.argmax()]]  # Rounding broke the symmetry.
-        second, new = nearest[first], slice(made, made + first.size)
-        children[new, 0], children[new, 1] = nodes[first], nodes[second]
-        weights[new], rates[new] = weight[first] * total, rate[first]
-        nodes[first], made = k + np.arange(new.start, new.stop), new.stop
-        kept = np.ones(links.n, bool)
-        kept[second] = False
-        groups = np.cumsum(kept, dtype=np.int32) - 1
-        groups[second] = groups[first]
-        nodes, shares = nodes[kept], np.bincount(groups, shares).astype(np.float64)
-        links = quotient(links, groups, nodes.size)
-    _cap_by_children(children[:made], rates[:made], k)
-    return _sorted_by(Dendrogram(children[:made], weights[:made], rates[:made], k), -rates[:made])
+    while merge_along_chains(forest, chain, tally, float(power), children, weights, rates):
+        pass
+    made = chain.progress[-1]
+    tree = Dendrogram(children[:made], weights[:made] * total, rates[:made], k)
+    return _sorted_by(tree, -tree.rates)
 
 
 def among_siblings(links: Csr, parents: Indices, slight: float) -> Csr:
@@ -111,33 +100,6 @@ def _sorted_by(tree: Dendrogram, keys: Floats) -> Dendrogram:
     order = np.argsort(keys, kind="stable")
     number = np.r_[np.arange(tree.k), tree.k + np.argsort(order)]
     return Dendrogram(number[tree.children[order]], tree.weights[order], tree.rates[order], tree.k)
-
-
-@kernel
-def _find_nearest(
-    indptr: Offsets,
-    indices: Indices,
-    data: Floats,
-    shares: Floats,
-    nearest: Indices,
-    weights: Floats,
-) -> None:
-    for row in range(nearest.size):
-        highest = 0.0
-        for entry in range(indptr[row], indptr[row + 1]):
-            other = indices[entry]
-            if other != row and data[entry] > highest * shares[other]:
-                highest = data[entry] / shares[other]
-                nearest[row], weights[row] = other, data[entry]
-
-
-@kernel
-def _cap_by_children(children: Offsets, rates: Floats, k: int) -> None:
-    """Keep rounding from giving a merge a higher rate than one below it."""
-    for merge in range(rates.size):
-        for child in children[merge]:
-            if child >= k:
-                rates[merge] = min(rates[merge], rates[child - k])
 
 
 @kernel

@@ -4,12 +4,14 @@ A vertex counts as having (Σw)² / Σw² edges, because the mean over that many
 weighted mean does. So a small airport's few passengers say as much as a hub's many.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..graphs.matrices import to_scipy
-from ..linalg.csr import Csr
+from ..linalg.csr import Csr, extremes
+from ..linalg.rows import map_rows
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import uncounted_kernel
 
@@ -32,17 +34,17 @@ class Counted(NamedTuple):
 def count_edges(matrix: Csr, labels: Indices) -> Counted:
     """Count the edges of a symmetric matrix."""
     counted = Counted(matrix, np.ones(matrix.n), *(np.zeros(matrix.n) for _ in range(3)))
-    heaviest = matrix.data.max(initial=0)
-    _count(counted, labels, heaviest)
-    if matrix.data.min(initial=heaviest) == heaviest:
+    lightest, heaviest = extremes(matrix.data)
+    map_rows(partial(_count, counted, labels, heaviest), matrix)
+    if not lightest < heaviest:
         return counted._replace(popularity=counted.degree)
     return counted._replace(popularity=to_scipy(matrix) @ (1 / counted.unit))
 
 
 @uncounted_kernel
-def _count(counted: Counted, labels: Indices, heaviest: float) -> None:
+def _count(counted: Counted, labels: Indices, heaviest: float, first: int, stop: int) -> None:
     indptr, indices, weights = counted.matrix
-    for vertex in range(labels.size):
+    for vertex in range(np.uint32(first), np.uint32(stop)):
         total = squares = inside = 0.0
         for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
             weight = max(weights[entry] / heaviest, 1e-150)  # Its square must stay in range.

@@ -57,7 +57,8 @@ def find_communities(
     Returns
     -------
     Partition
-        Its `method` names the proposal that won. With k, `embedding` holds that one's vectors.
+        Its `method` names the proposal that won. With k, `embedding` holds that one's vectors, or
+        else the default ones, which may be solved only on first use.
 
     References
     ----------

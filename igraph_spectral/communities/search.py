@@ -1,6 +1,6 @@
 """The partition of shortest description, when k is free: propose, fit, and keep the best."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,21 +13,28 @@ from ..runtime.run import Run
 from .beliefs import most_probable_labels
 from .cluster_tree import ClusterTree
 from .greedy import Greedy
+from .parts import look_for_parts
 
 # Rounds of splitting. Each costs half a Leiden run, and can cut a cluster of m blocks into √m.
 MOST_SPLITS = 4
 # A share of the saving. A round that loses more is undone, and one that gains less is the last.
 MIN_GAIN = 0.02
+# Misplaced vertices make unrelated blocks seem related, but never give such a `hierarchy_gain`.
+# Below it, beliefs are propagated in each round. A higher value spends that on more real networks.
+_CLEARLY_NESTED = 0.15
+# If beliefs move this share of the vertices, their start was too poor for one call to settle them.
+_MANY_MOVED = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
-    """A partition under a model, and what proposed it."""
+    """A partition under a model, and what proposed it. Its fields never change."""
 
     name: str
     clusters: Clusters
     model: BlockModel
     embedding: Embedding | None = None
+    is_averaged: bool = field(default=False, init=False)  # Its labels are the likeliest already.
 
     @cached_property
     def fit(self) -> Fit:
@@ -42,7 +49,12 @@ class Candidate:
     @cached_property
     def saving(self) -> float:
         """The nats by which the partition shortens the description."""
-        return _rounded(-self.fit.description_length)
+        return rounded(-self.fit.description_length)
+
+    @property
+    def is_faint(self) -> bool:
+        """Whether the clusters save less than they cost to name."""
+        return self.saving < self.fit.model_cost
 
 
 def shortest(*candidates: Candidate) -> Candidate:
@@ -51,24 +63,48 @@ def shortest(*candidates: Candidate) -> Candidate:
     Where none saves anything, that would favour the one that says least, so the likeliest wins.
     """
     return max(
-        candidates, key=lambda found: (max(found.saving, 0), _rounded(found.fit.log_likelihood))
+        candidates, key=lambda found: (max(found.saving, 0), rounded(found.fit.log_likelihood))
     )
 
 
 def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
-    """Split each cluster, merge what does not pay, and relabel; again while that gains much."""
+    """Split the clusters, and merge what does not pay; again while that gains much."""
     best = pruned(start)
-    for _ in range(MOST_SPLITS):
-        split = pruned(replace(best, clusters=greedy.split(best.clusters)))
-        found = pruned(with_likeliest_labels(split, run))
+    for done in range(MOST_SPLITS):
+        if best.saving > 0 and best.tree.is_flat:
+            found = _with_blocks_split(best, greedy, run, again=done > 0)
+        else:
+            found = pruned(replace(best, clusters=greedy.split(best.clusters)))
+        if found is None:
+            break
+        if found.saving <= 0 or found.tree.hierarchy_gain < _CLEARLY_NESTED:
+            found = pruned(with_likeliest_labels(found, run))
         gain, margin = found.saving - best.saving, MIN_GAIN * abs(best.saving)
         if gain < -margin and best.saving > 0:
-            return pruned(with_likeliest_labels(best, run))
+            break
         best = found
         # Where the clusters are not flat, a coarser level will be chosen anyway.
-        if gain <= margin or not (best.saving < 0 or best.tree.is_flat):
+        if (gain <= margin and (done or best.saving <= 0)) or not (
+            best.saving < 0 or best.tree.is_flat
+        ):
             break
     return best
+
+
+def _with_blocks_split(best: Candidate, greedy: Greedy, run: Run, again: bool) -> Candidate | None:
+    """Split only the clusters that may have parts. Return None if that finds nothing new.
+
+    Greedy moves can leave a small block padded with members of a large one, and so merged into it
+    again. Later rounds therefore first cut each cluster where its test suggests.
+    """
+    clusters, parts = best.clusters, look_for_parts(best.model.matrix, best.clusters, run)
+    if not parts.is_doubted.any():
+        return None
+    if again:
+        clusters = Clusters.from_labels(2 * clusters.labels + parts.side)
+    found = pruned(replace(best, clusters=greedy.split(clusters, parts.is_doubted)))
+    is_futile = again and found.clusters.k <= best.clusters.k and found.saving <= best.saving
+    return None if is_futile else found
 
 
 def split_tree(clusters: Clusters, model: BlockModel, greedy: Greedy) -> ClusterTree:
@@ -79,18 +115,24 @@ def split_tree(clusters: Clusters, model: BlockModel, greedy: Greedy) -> Cluster
 
 def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:
     """Give each vertex its most probable cluster, by belief propagation."""
+    if found.is_averaged:
+        return found
     labels = most_probable_labels(found.model, found.clusters, run)
-    return replace(found, clusters=Clusters.from_labels(labels))
+    result = replace(found, clusters=Clusters.from_labels(labels))
+    result.is_averaged = bool(np.mean(labels != found.clusters.labels) < _MANY_MOVED)
+    return result
 
 
-def _rounded(nats: float) -> float:
+def rounded(nats: float) -> float:
     """Drop the last digits, so that rounding errors break no ties."""
     return float(f"{nats:.9g}")
 
 
 def pruned(found: Candidate) -> Candidate:
     """Merge the clusters that do not pay for their labels, unless that would undo them all."""
-    tops = found.tree.pruned()
-    if found.tree.components < np.unique(tops).size < found.clusters.size:
-        return replace(found, clusters=found.tree.merged(tops))
-    return found
+    tree, tops = found.tree, found.tree.pruned()
+    if tree.components < np.unique(tops).size < tree.k:
+        tree = tree.above(tops)
+    result = replace(found, clusters=tree.clusters)
+    result.tree, result.fit, result.is_averaged = tree, tree.leaves, found.is_averaged
+    return result

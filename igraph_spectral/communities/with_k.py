@@ -1,6 +1,7 @@
-"""Exactly k communities: spectral proposals, judged by description length, and polished."""
+"""Exactly k communities: greedy and spectral proposals, judged and polished."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -13,21 +14,33 @@ from ..clustering.labelling import (
     label_vertices,
     without_strays,
 )
+from ..embedding.allotment import major_components
 from ..embedding.bethe_hessian import count_informative
-from ..embedding.embedding import Embedding, Settings, embed_network, solve_embedding
-from ..graphs.conditioning import self_weighted_mean
-from ..graphs.labels import UNASSIGNED, Clusters
+from ..embedding.embedding import Embedding, Settings, solve_embedding
+from ..embedding.regularization import automatic_tau
+from ..embedding.shape import Shape
+from ..graphs.conditioning import Conditioned, self_weighted_mean
+from ..graphs.labels import Clusters
 from ..graphs.network import MatrixNetwork, Network
+from ..graphs.triangles import edge_overlap
 from ..quality.block_model import BlockModel
-from ..quality.strays import stray_share
+from ..quality.strays import absorb_strays, stray_share
 from ..quality.totals import cluster_totals
 from ..refinement.refine import refine_labels
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
-from .greedy import Greedy
-from .search import Candidate, pruned, shortest, split_and_merge, split_tree
+from .deferred import deferred_embedding
+from .gathering import Gathered, gather_k
+from .greedy import least_sizes
+from .search import Candidate, pruned, shortest
 
+# Up to this many entries × k, all spectral proposals take milliseconds, and are always made.
+_CHEAP_WORK = 2**18
+MANY_VECTORS = 100  # From so many on, the solver's dense algebra costs more than any greedy search.
+# Greedy moves settle quickly if an edge's ends share this much of their neighbours. In large random
+# blocks they share less, the moves wander, and eigenvectors are the quicker.
+_GUIDING_OVERLAP = 0.025
 _LIKE_SIZES = 2  # Within this ratio, and with a gap at k, rivals to k-means only take time.
 _UNEVEN_WEIGHTS = 1.2  # Σw²/Σw over the mean. Below it, noise in the weights costs little evidence.
 _LIGHT_TAU = 1 / 8  # Of the default's. It finds tighter clusters, and more often specks.
@@ -44,34 +57,71 @@ _MORE_SINGLETONS = 1.1  # Labels of singletons are cheap, so too high a k would 
 
 def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
-    model = BlockModel.of(network)
-    embedding, labels = _default_proposal(network, k, run)
+    model, shape = BlockModel.of(network), Shape(network, run.threads)
+    early = _early_greedy_proposal(shape, model, k, run)
+    if early is not None and early.is_clear:
+        return _polished(
+            replace(early.found, embedding=deferred_embedding(shape, k, run)), network, run
+        )
+
+    embedding, labels = _default_proposal(shape, k, run)
     best = default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
     if k == network.n or not default.fit.is_cut:
         return default
     if _may_have_rivals(default, embedding):
-        best = _best_rival(default, embedding, run)
+        best = _best_rival(default, embedding, early, run)
     if best.saving <= 0 and _weights_hide_blocks(network, k, run):
         found = find_k_communities(
             MatrixNetwork(network.symmetric.pattern(), directed=False), k, run
         )
         return replace(found, name=f"unweighted, {found.name}", model=model)
-    if best.fit.rate_inside <= best.fit.rate_between:
-        return best
-    labels = _with_shrunken_restored(best.clusters, most_probable_labels(model, best.clusters, run))
-    likeliest = without_strays(Attempt(embedding, best.clusters._replace(labels=labels).marked))
-    if np.array_equal(likeliest.labels, best.clusters.marked):
-        return best
-    return _as_refined(best, Clusters.from_labels(likeliest.labels))
+    return _polished(best, network, run, keeps_strays=embedding.relative_gap >= CLEAR_GAP)
 
 
-def _default_proposal(network: Network, k: int, run: Run) -> Attempt:
+def _are_vectors_costly(shape: Shape, k: int) -> bool:
+    """Tell whether to spare them if greedy moves can. Maps and clouds need them at any cost."""
+    is_large = shape.network.symmetric.data.size * k > _CHEAP_WORK
+    return is_large and not shape.is_long and not shape.is_neighbour_graph
+
+
+def _early_greedy_proposal(shape: Shape, model: BlockModel, k: int, run: Run) -> Gathered | None:
+    """Let greedy moves go first where they are the quicker."""
+    network = shape.network
+    if not _are_vectors_costly(shape, k):
+        return None
+    if k < MANY_VECTORS and edge_overlap(network.symmetric) < _GUIDING_OVERLAP:
+        return None
+    components = shape.components
+    is_major = np.zeros(components.sizes.size, bool)
+    is_major[major_components(network, components, k)] = True
+    if np.count_nonzero(is_major) >= k:
+        return None
+    gathered = gather_k(network, model, np.flatnonzero(components.spread(is_major)), k, run)
+    # Clusters that the major components do not need may be due to the minor ones.
+    is_spare = gathered is not None and gathered.free.clusters.k < k
+    return None if is_spare and (components.sizes[~is_major] > 1).any() else gathered
+
+
+def _default_proposal(shape: Shape, k: int, run: Run) -> Attempt:
     """Cluster spectrally. In a small world the rivals do the work of checking the result."""
-    embedding = embed_network(network, Settings(k), run, is_conditioned=True)
-    first, shape = label_by_method(embedding, k, None, "kmeans", run), embedding.spectrum.shape
+    network, plain = shape.network, Conditioned(shape.network, False, False)
+    embedding = solve_embedding(network, plain, shape, automatic_tau(shape), Settings(k), run)
+    first = label_by_method(embedding, k, None, "kmeans", run)
     if shape.is_long or shape.is_neighbour_graph:
         return without_strays(adapt(first, "kmeans", run))
     return first
+
+
+def _polished(best: Candidate, network: Network, run: Run, keeps_strays: bool = False) -> Candidate:
+    """Give each vertex its most probable cluster, and stray pieces to the clusters around them."""
+    if best.fit.rate_inside <= best.fit.rate_between:
+        return best
+    likeliest = most_probable_labels(best.model, best.clusters, run)
+    labels = best.clusters._replace(labels=_with_shrunken_restored(best.clusters, likeliest)).marked
+    labels = labels if keeps_strays else absorb_strays(network, labels)
+    if np.array_equal(labels, best.clusters.marked):
+        return best
+    return _as_refined(best, Clusters.from_labels(labels))
 
 
 def _may_have_rivals(default: Candidate, embedding: Embedding) -> bool:
@@ -81,19 +131,35 @@ def _may_have_rivals(default: Candidate, embedding: Embedding) -> bool:
     return embedding.relative_gap < CLEAR_GAP or sizes.max() > _LIKE_SIZES * sizes.min()
 
 
-def _best_rival(default: Candidate, embedding: Embedding, run: Run) -> Candidate:
+def _best_rival(
+    default: Candidate, embedding: Embedding, early: Gathered | None, run: Run
+) -> Candidate:
     """Set other vectors against the default, then greedy moves against the winner."""
-    network = embedding.conditioned.network
+    network, k = embedding.conditioned.network, default.clusters.k
 
     def best_of(incumbent: Candidate, rivals: list[Candidate]) -> Candidate:
         return shortest(incumbent, *(r for r in rivals if _is_sound(r, default, embedding)))
 
+    @cache
+    def gathered() -> Gathered | None:
+        assigned = np.flatnonzero(default.clusters.labels < k)
+        return early or gather_k(network, default.model, assigned, k, run)
+
+    def greedy_rivals() -> list[Candidate]:
+        return [replace(proposal.found, embedding=embedding)] if (proposal := gathered()) else []
+
+    if (
+        _are_vectors_costly(embedding.spectrum.shape, k)
+        and (proposal := gathered())
+        and proposal.is_clear
+    ):
+        return best_of(default, greedy_rivals())
     best = best_of(default, _lightly_regularized(embedding, default.model, run))
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
     best = best_of(best, _refinements(best, network, run))
     if pruned(best).tree.is_flat:  # They are blocks, of which k-means may have halved one.
-        return best_of(best, _greedy_proposal(default, network, run))
+        return best_of(best, greedy_rivals())
     return best
 
 
@@ -136,23 +202,6 @@ def _refinements(start: Candidate, network: Network, run: Run) -> list[Candidate
     return run.map(refined, [resolution, 1.0] if resolution > 1 else [resolution])
 
 
-def _greedy_proposal(default: Candidate, network: Network, run: Run) -> list[Candidate]:
-    """Search as if k were free. Then merge down to k, or make the cleanest further splits."""
-    k, labels = default.clusters.k, default.clusters.marked
-    assigned = np.flatnonzero(labels != UNASSIGNED)
-    part = network.restrict(assigned)
-    greedy = Greedy(part, run)
-    start = Candidate("greedy", greedy.maximize(1.0), BlockModel.of(part))
-    finest = split_and_merge(start, greedy, run)
-    tree = (
-        finest.tree if finest.clusters.k >= k else split_tree(finest.clusters, start.model, greedy)
-    )
-    if not tree.components <= k <= tree.k:
-        return []
-    labels[assigned] = tree.merged(tree.dendrogram.cut(tree.k - k)).labels
-    return [replace(default, name="greedy", clusters=Clusters.from_labels(labels))]
-
-
 def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> bool:
     """Tell whether a rival keeps the virtues of the default that the block model cannot see."""
     shape, both = embedding.spectrum.shape, (rival.clusters, default.clusters)
@@ -168,8 +217,7 @@ def _is_sound(rival: Candidate, default: Candidate, embedding: Embedding) -> boo
 
 def _with_shrunken_restored(start: Clusters, labels: Indices) -> Indices:
     """Give its members back to each cluster that would end with no more than a quarter as many."""
-    labels, sizes = labels.copy(), np.bincount(start.labels)
-    least = np.clip(sizes // 4 + 1, 2, sizes)
+    labels, least = labels.copy(), least_sizes(np.bincount(start.labels))
     while (shrunken := (np.bincount(labels, minlength=start.size) < least)[start.labels]).any():
         labels[shrunken] = start.labels[shrunken]
     return labels

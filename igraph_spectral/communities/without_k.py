@@ -19,10 +19,8 @@ from .greedy import Greedy
 from .rewiring import beats_rewirings
 from .scale import choose_scale
 from .search import Candidate, pruned, shortest, split_and_merge, with_likeliest_labels
-from .with_k import find_k_communities
+from .with_k import MANY_VECTORS, find_k_communities
 
-# Eigenvectors find faint blocks that greedy moves miss, but their cost grows with their number.
-_MOST_EIGENVECTORS = 100
 _BLOCKS_PER_SPARE = 12  # More spare clusters catch more small blocks, but add noisy vectors.
 # A cluster is loose if its share of edges inside is under this times all clusters'. Real groups in
 # noisy networks reach three times as much.
@@ -43,7 +41,7 @@ class SearchSpace(NamedTuple):
     def of(cls, network: Network, run: Run) -> "SearchSpace":
         """Condition the network, and leave out its fragments."""
         network.require_edges()
-        conditioned = condition(network, run)
+        conditioned = condition(network)
         kept, whole = outside_fragments(conditioned.network), conditioned.network
         part = whole if kept.size == whole.n else whole.restrict(kept)
         return cls(conditioned, kept, part, BlockModel.of(part), Greedy(part, run))
@@ -72,18 +70,21 @@ def find_any_communities(space: SearchSpace, run: Run) -> Candidate:
 
 def _search(space: SearchSpace, undivided: Candidate, run: Run) -> Candidate:
     network, model, greedy = space.network, space.model, space.greedy
-    modular = Candidate("greedy", greedy.maximize(1.0), model)
-    finest = split_and_merge(modular, greedy, run)
+    rough = Candidate("greedy", greedy.rough_clusters(), model)
+    finest = split_and_merge(rough, greedy, run)
     is_supported = finest.saving > undivided.saving
     if is_supported and (coarser := choose_scale(finest, greedy)) is not None:
         return with_likeliest_labels(pruned(replace(finest, clusters=coarser)), run)
 
     # Blocks that save less than they cost to name are faint, and greedy moves miss some of them.
-    is_faint = not is_supported or (finest.tree.is_flat and finest.saving < finest.fit.model_cost)
+    is_faint = not is_supported or (finest.tree.is_flat and finest.is_faint)
+    if is_supported:
+        finest = with_likeliest_labels(finest, run)
     if is_faint and (spectral := _by_spectrum(space, undivided, finest, run)):
         return shortest(finest, spectral) if is_supported else spectral
     if is_supported:
         return finest
+    modular = replace(rough, clusters=greedy.maximize(1.0))
     is_divided = modular.clusters.k > undivided.clusters.k
     return modular if is_divided and beats_rewirings(network, modular.clusters, run) else undivided
 
@@ -92,10 +93,10 @@ def _by_spectrum(
     space: SearchSpace, undivided: Candidate, rival: Candidate, run: Run
 ) -> Candidate | None:
     """Take k from the Bethe Hessian, which sees blocks down to the threshold of detectability."""
-    if rival.saving > undivided.saving and rival.clusters.k >= _MOST_EIGENVECTORS:
+    if rival.saving > undivided.saving and rival.clusters.k >= MANY_VECTORS:
         return None
-    k = count_informative(space.network, _MOST_EIGENVECTORS, run)
-    if not undivided.clusters.k < k < _MOST_EIGENVECTORS:
+    k = count_informative(space.network, MANY_VECTORS, run)
+    if not undivided.clusters.k < k < MANY_VECTORS:
         return None
     # The count overlooks the smallest blocks. Where blocks pay, spare clusters are merged again.
     spare = k // _BLOCKS_PER_SPARE if rival.saving > undivided.saving else 0
@@ -104,7 +105,7 @@ def _by_spectrum(
         return None  # Told k, it made a fragment of a component that must be a cluster here.
     if found.saving <= undivided.saving:
         return found
-    return shortest(found, split_and_merge(found, space.greedy, run))
+    return shortest(found, with_likeliest_labels(split_and_merge(found, space.greedy, run), run))
 
 
 def _without_loose_clusters(found: Candidate) -> Candidate:

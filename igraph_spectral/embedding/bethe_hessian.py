@@ -26,7 +26,7 @@ def count_informative(network: Network, limit: int, run: Run, *, by_gap: bool = 
     inertia), and the latter is far better conditioned. With `by_gap`, count only down to the
     widest gap among them.
     """
-    pattern = without_diagonal(network.symmetric, run).pattern()
+    pattern = without_diagonal(network.symmetric).pattern()
     degree, order = pattern.row_sums(), find_components(pattern).order
     r_squared = mean_excess_degree(degree) if degree.any() else 0.0
     if r_squared <= 1 + 1e-9:  # Paths and cycles at most: nothing branches.

@@ -19,7 +19,7 @@ def count_clusters(
 ) -> int:
     """Do the work of `estimate_k` for its two spectral methods."""
     network.require_edges()
-    pattern, limit = without_diagonal(network.symmetric, run), max_k or DEFAULT_MAX_K
+    pattern, limit = without_diagonal(network.symmetric), max_k or DEFAULT_MAX_K
     components = find_components(pattern)
     count = count_informative(network, limit + 1, run, by_gap=method == "eigengap")
     # The spectrum overlooks a component that is much sparser than the others.

@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.csr import Csr
-from ..linalg.rows import map_rows, weight_range
+from ..linalg.csr import Csr, extremes
+from ..linalg.rows import map_rows
 from ..linalg.selection import without_diagonal
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
-from ..runtime.run import Run
 from .network import MatrixNetwork, Network
 
 # Weights are heavy-tailed if, among each vertex's heaviest edge, the top outweigh the typical by
@@ -35,19 +34,19 @@ class Conditioned(NamedTuple):
         return ["loops ignored"] * self.loops_dropped + ["weights damped"] * self.weights_damped
 
 
-def condition(network: Network, run: Run | None = None) -> Conditioned:
+def condition(network: Network) -> Conditioned:
     """Return the network that the block model describes: `tame`, then `level_weights`."""
-    tamed = tame(network, run)
-    return tamed._replace(network=level_weights(tamed.network, run))
+    tamed = tame(network)
+    return tamed._replace(network=level_weights(tamed.network))
 
 
-def tame(network: Network, run: Run | None = None) -> Conditioned:
+def tame(network: Network) -> Conditioned:
     """Drop the loops, and damp the weights if they are heavy-tailed."""
-    plain = drop_loops(network, run)
-    return damp_weights(plain, run) or plain
+    plain = drop_loops(network)
+    return damp_weights(plain) or plain
 
 
-def level_weights(network: Network, run: Run | None = None) -> Network:
+def level_weights(network: Network) -> Network:
     """Divide each weight by the geometric mean of the typical weights around its two ends.
 
     A degree-corrected model absorbs such factors, so the groups stay what they were. But a region
@@ -55,36 +54,34 @@ def level_weights(network: Network, run: Run | None = None) -> Network:
     a mean of Σw²/Σw over the neighbours, or lone light vertices would form a group of their own.
     """
     matrix = network.symmetric
-    lightest, heaviest = weight_range(matrix, run)
-    if lightest >= heaviest:
+    lightest, heaviest = extremes(matrix.data)
+    if not lightest < heaviest:
         return network
 
     def weighted_means(values: Floats, by_column: bool) -> Floats:
         means, strength = np.empty(matrix.n), network.strength
-        map_rows(
-            lambda *span: _average(*matrix, strength, values, by_column, means, *span), matrix, run
-        )
+        map_rows(lambda *span: _average(*matrix, strength, values, by_column, means, *span), matrix)
         return means
 
     roots = np.sqrt(weighted_means(weighted_means(matrix.data, False), True))
     levelled = np.empty_like(matrix.data)
-    map_rows(lambda *span: _divide_by_ends(*matrix, roots, levelled, *span), matrix, run)
+    map_rows(lambda *span: _divide_by_ends(*matrix, roots, levelled, *span), matrix)
     return MatrixNetwork(matrix._replace(data=levelled), directed=False)
 
 
-def drop_loops(network: Network, run: Run | None = None) -> Conditioned:
+def drop_loops(network: Network) -> Conditioned:
     """Drop the loops, unless there is nothing else. They say nothing about who belongs together."""
-    matrix = without_diagonal(network.symmetric, run)
+    matrix = without_diagonal(network.symmetric)
     if 0 < matrix.data.size < network.symmetric.data.size:
         return Conditioned(MatrixNetwork(matrix, directed=False), True, False)
     undirected = MatrixNetwork(network.symmetric, directed=False) if network.directed else network
     return Conditioned(undirected, False, False)
 
 
-def damp_weights(plain: Conditioned, run: Run | None = None) -> Conditioned | None:
+def damp_weights(plain: Conditioned) -> Conditioned | None:
     """Take logarithms of heavy-tailed weights, lest a few edges decide. None for other weights."""
     matrix = plain.network.symmetric
-    if not _is_heavy_tailed(matrix, run):
+    if not _is_heavy_tailed(matrix):
         return None
     connected = np.count_nonzero(plain.network.strength)
     share = max(0.5, 1 - _DAMPED_PER_VERTEX * connected / matrix.data.size)
@@ -96,7 +93,7 @@ def damp_weights(plain: Conditioned, run: Run | None = None) -> Conditioned | No
             ratios = np.divide(matrix.data[entries], pivot, out=logarithms[entries])
         np.log1p(ratios.clip(_LEAST_RATIO, np.finfo(float).max, out=ratios), out=ratios)
 
-    map_rows(damp, matrix, run)
+    map_rows(damp, matrix)
     damped = MatrixNetwork(matrix._replace(data=logarithms), directed=False)
     return Conditioned(damped, plain.loops_dropped, True)
 
@@ -106,9 +103,9 @@ def self_weighted_mean(values: Floats) -> float:
     return float((values / values.sum()) @ values)
 
 
-def _is_heavy_tailed(matrix: Csr, run: Run | None) -> bool:
-    lightest, heaviest = weight_range(matrix, run)
-    if heaviest <= _HEAVY_TAILED * lightest:
+def _is_heavy_tailed(matrix: Csr) -> bool:
+    lightest, heaviest = extremes(matrix.data)
+    if not heaviest > _HEAVY_TAILED * lightest:
         return False
     starts = matrix.indptr[:-1][np.diff(matrix.indptr) > 0]
     of_rows = np.maximum.reduceat(matrix.data, starts)

@@ -37,10 +37,10 @@ def _join(
     for vertex in range(labels.size):
         if skipped[vertex]:
             continue
-        own, left = _root(roots, np.uint32(vertex)), most
+        own, left = find_root(roots, np.uint32(vertex)), most
         for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
             if labels[np.uint32(indices[entry])] == labels[vertex]:
-                other = _root(roots, np.uint32(indices[entry]))
+                other = find_root(roots, np.uint32(indices[entry]))
                 own, later = (own, other) if own < other else (other, own)
                 roots[later], left = own, left - 1
                 if not left:
@@ -50,7 +50,8 @@ def _join(
 
 
 @uncounted_inline
-def _root(roots: Indices, vertex: np.uint32) -> np.uint32:
+def find_root(roots: Indices, vertex: np.uint32) -> np.uint32:
+    """Follow the pointers to a vertex that points at itself, and halve the path on the way."""
     while roots[vertex] != vertex:
         roots[vertex] = roots[np.uint32(roots[vertex])]
         vertex = np.uint32(roots[vertex])

@@ -1,4 +1,4 @@
-"""Passes over the rows of a matrix, on the threads of a run where there is one."""
+"""Passes over the rows of a matrix, on the threads of the current run."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,39 +7,21 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
-from ..runtime.run import Run
+from ..runtime.run import current_run
 from .csr import Csr, row_spans
 
 Result = TypeVar("Result")
 
 
-def map_rows(function: Callable[[int, int], Result], matrix: Csr, run: Run | None) -> list[Result]:
+def map_rows(function: Callable[[int, int], Result], matrix: Csr) -> list[Result]:
     """Call `function` with the first row and the end of each span of rows."""
-
-    def on_span(span: slice) -> Result:
-        return function(span.start, span.stop)
-
-    spans = row_spans(matrix.indptr)
-    return run.map(on_span, spans) if run else list(map(on_span, spans))
+    return current_run().map(lambda span: function(span.start, span.stop), row_spans(matrix.indptr))
 
 
-def weight_range(matrix: Csr, run: Run | None = None) -> tuple[float, float]:
-    """Return the lightest entry and the heaviest, or (∞, 0) if there is none."""
-
-    def extremes(first: int, stop: int) -> tuple[float, float]:
-        weights = matrix.data[matrix.indptr[first] : matrix.indptr[stop]]
-        return weights.min(initial=np.inf), weights.max(initial=0)
-
-    lightest, heaviest = zip(*map_rows(extremes, matrix, run), strict=True)
-    return float(min(lightest)), float(max(heaviest))
-
-
-def inside_and_outside(
-    matrix: Csr, labels: Indices, run: Run | None = None
-) -> tuple[Floats, Floats]:
+def inside_and_outside(matrix: Csr, labels: Indices) -> tuple[Floats, Floats]:
     """Return each row's weight in the columns of its own label, and in all others."""
     inside, outside = np.empty(matrix.n), np.empty(matrix.n)
-    map_rows(lambda *span: _sum_by_side(*matrix, labels, inside, outside, *span), matrix, run)
+    map_rows(lambda *span: _sum_by_side(*matrix, labels, inside, outside, *span), matrix)
     return inside, outside
 
 

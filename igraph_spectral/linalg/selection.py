@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Indices, Offsets
+from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
-from ..runtime.run import Run
 from .csr import Csr
 from .rows import map_rows
 
@@ -19,24 +18,34 @@ def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
     return Csr(part.indptr, part.indices[:size], part.data[:size])
 
 
-def without_diagonal(matrix: Csr, run: Run | None = None) -> Csr:
+def without_diagonal(matrix: Csr) -> Csr:
     """Return the matrix without its diagonal: itself, if that is empty."""
     lengths = np.empty(matrix.n, np.int32)
-    map_rows(lambda *span: _count_off_diagonal(*matrix[:2], lengths, *span), matrix, run)
-    if (size := lengths.sum()) == matrix.indices.size:
+    map_rows(lambda *span: _count_off_diagonal(*matrix[:2], lengths, *span), matrix)
+    if lengths.sum() == matrix.indices.size:
         return matrix
-    kept = Csr(np.r_[0, np.cumsum(lengths)], np.empty(size, np.int32), np.empty(size))
-    map_rows(lambda *span: _copy_off_diagonal(*matrix, *kept, *span), matrix, run)
-    return kept
+    return _marked_entries(matrix, matrix.indices != matrix.rows(), lengths)
 
 
 def within_labels(matrix: Csr, labels: Indices) -> Csr:
     """Keep the entries whose row and column have the same label."""
-    kept = Csr(
-        np.zeros_like(matrix.indptr), np.empty_like(matrix.indices), np.empty_like(matrix.data)
-    )
-    size = _copy_within(*matrix, labels, *kept)
-    return Csr(kept.indptr, kept.indices[:size], kept.data[:size])
+    is_kept, lengths = np.empty(matrix.indices.size, bool), np.empty(matrix.n, np.int32)
+    map_rows(lambda *span: _mark_within(*matrix[:2], labels, is_kept, lengths, *span), matrix)
+    return _marked_entries(matrix, is_kept, lengths)
+
+
+def _marked_entries(matrix: Csr, is_kept: Mask, lengths: Indices) -> Csr:
+    indptr = np.r_[0, np.cumsum(lengths)]
+    kept = Csr(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
+
+    def copy(first: int, stop: int) -> None:
+        old, new = slice(*matrix.indptr[[first, stop]]), slice(*indptr[[first, stop]])
+        _copy_marked(
+            matrix.indices[old], matrix.data[old], is_kept[old], kept.indices[new], kept.data[new]
+        )
+
+    map_rows(copy, matrix)
+    return kept
 
 
 @kernel
@@ -60,22 +69,21 @@ def _copy_among(
 
 
 @kernel
-def _copy_within(
+def _mark_within(
     indptr: Offsets,
     indices: Indices,
-    data: Floats,
     labels: Indices,
-    new_indptr: Offsets,
-    new_indices: Indices,
-    new_data: Floats,
-) -> int:
-    size = 0
-    for row in range(labels.size):
+    is_kept: Mask,
+    lengths: Indices,
+    first: int,
+    stop: int,
+) -> None:
+    for row in range(first, stop):
+        label, length = labels[row], 0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            new_indices[np.uint64(size)], new_data[np.uint64(size)] = indices[entry], data[entry]
-            size += labels[np.uint32(indices[entry])] == labels[row]
-        new_indptr[row + 1] = size
-    return size
+            is_kept[entry] = is_within = labels[np.uint32(indices[entry])] == label
+            length += is_within
+        lengths[row] = length
 
 
 @kernel
@@ -90,20 +98,12 @@ def _count_off_diagonal(
 
 
 @kernel
-def _copy_off_diagonal(
-    indptr: Offsets,
-    indices: Indices,
-    data: Floats,
-    new_indptr: Offsets,
-    new_indices: Indices,
-    new_data: Floats,
-    first: int,
-    stop: int,
+def _copy_marked(
+    indices: Indices, data: Floats, is_kept: Mask, new_indices: Indices, new_data: Floats
 ) -> None:
-    size = new_indptr[first]
-    for row in range(first, stop):
-        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            if indices[entry] != row:
-                slot = np.uint64(size)
-                new_indices[slot], new_data[slot] = indices[entry], data[entry]
-                size += 1
+    entry = size = np.uint64(0)
+    while size < new_indices.size:
+        # Always written and only sometimes kept: a branch here would be unpredictable.
+        new_indices[size], new_data[size] = indices[entry], data[entry]
+        size += np.uint64(is_kept[entry])
+        entry += np.uint64(1)

@@ -17,7 +17,6 @@ from ..linalg.csr import Csr
 from ..linalg.rows import inside_and_outside, map_rows
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
-from ..runtime.run import Run
 
 _ROUNDING = 1e-9  # A share of the total weight that subtraction may leave behind.
 
@@ -112,14 +111,10 @@ class BlockModel:
         the degrees predict. It is about 1 in a sparse unweighted graph.
     degrees : ndarray
         The strengths in that unit.
-    run : Run or None
-        Whose threads read the matrix.
     """
 
-    def __init__(
-        self, matrix: Csr, strength: Floats, unit: float | None = None, run: Run | None = None
-    ) -> None:
-        self.matrix, self.run, self._volume = matrix, run, float(strength.sum())
+    def __init__(self, matrix: Csr, strength: Floats, unit: float | None = None) -> None:
+        self.matrix, self._volume = matrix, float(strength.sum())
         self._shares = strength / self._volume
         self._squares = self._shares**2
         self._pairs = max(float(self._shares @ (1 - self._shares)), _ROUNDING)
@@ -128,13 +123,13 @@ class BlockModel:
         self._counts = np.minimum(self.degrees, 1)
 
     @classmethod
-    def of(cls, network: Network, run: Run | None = None) -> "BlockModel":
+    def of(cls, network: Network) -> "BlockModel":
         """Return the model of a conditioned network that has edges."""
-        return cls(network.symmetric, network.strength, run=run)
+        return cls(network.symmetric, network.strength)
 
     def fit(self, clusters: Clusters) -> Fit:
         """Sum the graph by cluster; unassigned vertices count as one more."""
-        inside, _ = inside_and_outside(self.matrix, clusters.labels, self.run)
+        inside, _ = inside_and_outside(self.matrix, clusters.labels)
         return self.fit_given(clusters, np.bincount(clusters.labels, inside, clusters.size))
 
     def fit_given(self, clusters: Clusters, inside: np.ndarray) -> Fit:
@@ -150,7 +145,7 @@ class BlockModel:
     def _dispersion(self) -> float:
         """Return Σ(w − expected)² / Σ expected over all pairs, but at most Σw² / Σw."""
         sum_rows = partial(_sum_squares, *self.matrix, self._shares, self._volume)
-        squares, products = np.sum(map_rows(sum_rows, self.matrix, self.run), axis=0)
+        squares, products = np.sum(map_rows(sum_rows, self.matrix), axis=0)
         expected_squares = self._squares @ (self._squares.sum() - self._squares)
         residual = squares - 2 * products / self._pairs + expected_squares / self._pairs**2
         return self._volume * float(np.clip(residual, _ROUNDING * squares, squares))

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from ..graphs.labels import Clusters
+from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..linalg.pieces import in_largest_piece, piece_roots
-from ..runtime.arrays import Mask
+from ..linalg.voting import flood_over
+from ..runtime.arrays import Labels, Mask
+
+_MOST_STRAYS = 0.25  # With a higher share, clusters are not regions at all, as in a star.
 
 
 def find_strays(network: Network, clusters: Clusters) -> Mask:
@@ -17,3 +20,13 @@ def find_strays(network: Network, clusters: Clusters) -> Mask:
 def stray_share(network: Network, clusters: Clusters) -> float:
     """Return the share of the assigned vertices that are strays."""
     return float(np.count_nonzero(find_strays(network, clusters)) / clusters.sizes.sum())
+
+
+def absorb_strays(network: Network, labels: Labels) -> Labels:
+    """Give each stray piece of a cluster to the clusters around it."""
+    clusters = Clusters.from_labels(labels)
+    is_stray = find_strays(network, clusters)
+    is_stray &= (np.bincount(clusters.labels, ~is_stray) > 1)[clusters.labels]  # Make no singleton.
+    if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
+        return labels
+    return flood_over(network.symmetric, np.where(is_stray, UNASSIGNED, labels), labels)

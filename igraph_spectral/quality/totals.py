@@ -9,7 +9,6 @@ from ..graphs.network import MatrixNetwork, Network
 from ..linalg.rows import inside_and_outside
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import kernel
-from ..runtime.run import Run
 
 
 class Totals(NamedTuple):
@@ -58,12 +57,12 @@ class Totals(NamedTuple):
         return _share(self.cuts, np.minimum(volumes, rest))
 
 
-def cluster_totals(network: Network, clusters: Clusters, run: Run | None = None) -> Totals:
+def cluster_totals(network: Network, clusters: Clusters) -> Totals:
     """Sum the edges by cluster, in whichever form the network came."""
     if isinstance(network, MatrixNetwork) and not network.directed:
         inside, crossing = (
             np.bincount(clusters.labels, weights, clusters.size) / 2
-            for weights in inside_and_outside(network.symmetric, clusters.labels, run)
+            for weights in inside_and_outside(network.symmetric, clusters.labels)
         )
         return Totals(inside, crossing, crossing, directed=False)
     sums = np.zeros((clusters.size, 4))

@@ -18,8 +18,8 @@ def test_conditioning_follows_its_dense_formulas(threads):
     shares = damped / damped.sum(axis=1, keepdims=True)
     roots = np.sqrt(shares @ (shares * damped).sum(axis=1))
 
-    with start_run(threads=threads) as run:
-        conditioned = condition(as_network(sp.csr_array(upper + upper.T)), run)
+    with start_run(threads=threads):
+        conditioned = condition(as_network(sp.csr_array(upper + upper.T)))
     assert conditioned.notes == ["loops ignored", "weights damped"]
     found = to_scipy(conditioned.network.symmetric).toarray()
     np.testing.assert_allclose(found, damped / np.outer(roots, roots), rtol=1e-10)

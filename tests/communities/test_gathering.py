@@ -1,0 +1,48 @@
+import pickle
+
+import igraph as ig
+import numpy as np
+import pytest
+
+import igraph_spectral as igs
+from benchmarks import datasets
+from igraph_spectral.communities import deferred
+from tests.answers import ari
+
+
+@pytest.fixture(scope="module")
+def nested():
+    """Six groups of ten blocks, with enough triangles for greedy moves to go first."""
+    return datasets.groups_of_blocks(6, 10, 60, seed=0, degrees=(9, 4, 1))
+
+
+@pytest.mark.parametrize(("k", "truth"), [(6, "group"), (60, "label")])
+def test_either_level_is_found_by_its_k(nested, k, truth):
+    partition = igs.find_communities(nested, k)
+    assert "greedy" in partition.method
+    assert ari(nested.vs[truth], partition) > 0.97
+
+
+@pytest.mark.parametrize("k", [25, 90, 400])
+def test_any_other_k_is_met_and_described_as_briefly_as_by_spectral_clustering(nested, k):
+    partition = igs.find_communities(nested, k)
+    assert (partition.k, len(partition)) == (k, k)
+    assert min(partition.sizes()) > 1
+    spectral = igs.description_length(nested, igs.spectral_clustering(nested, k))
+    assert igs.description_length(nested, partition) < spectral + 0.01 * abs(spectral)
+
+
+@pytest.mark.parametrize(("k", "unassigned"), [(60, 7), (61, 2)])
+def test_a_small_component_gets_only_a_spare_cluster(nested, k, unassigned):
+    partition = igs.find_communities(nested + ig.Graph.Full(5) + 2, k)
+    assert (partition.k, partition.unassigned.size) == (k, unassigned)
+
+
+def test_the_embedding_is_solved_on_first_use(nested, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.delattr(deferred, "embed_network")
+        embedding = pickle.loads(pickle.dumps(igs.find_communities(nested, 6))).embedding
+    eager = igs.embed(nested, 6)
+    assert embedding.tau == eager.tau
+    np.testing.assert_array_equal(embedding.vectors, eager.vectors)
+    assert embedding.cluster().membership == eager.cluster().membership
