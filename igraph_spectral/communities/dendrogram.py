@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr, from_entries
-from ..linalg.quotient import new_tally
 from ..linalg.selection import within_labels
+from ..linalg.tally import new_tally
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
 from .linkage import Chain, Forest, merge_along_chains

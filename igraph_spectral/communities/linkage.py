@@ -10,7 +10,7 @@ import numpy as np
 
 from ..linalg.csr import Csr
 from ..linalg.pieces import find_root
-from ..linalg.quotient import Tally
+from ..linalg.tally import Tally
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 

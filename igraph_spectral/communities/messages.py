@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import Index
 from ..linalg.simd import prefetch
+from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices, Mask, Reals
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from .edge_counts import Counted

@@ -7,7 +7,7 @@ import numpy as np
 from ..runtime.arrays import Indices, Labels
 from ..runtime.compilation import inline, uncounted_kernel
 from .csr import Csr
-from .quotient import Tally, new_tally
+from .tally import Tally, new_tally
 
 
 def vote(rows: Any, labels: Labels) -> Indices:

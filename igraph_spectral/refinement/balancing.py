@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Index
+from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import inline
 from .engine import Engine
@@ -47,15 +47,15 @@ class FinedSums(NamedTuple):
     min_size: float
     max_size: float
 
-    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the objective's gain, less the rise in the cluster's fine."""
-        size = self.sizes[cluster]
+        size = self.sizes[cluster] - visit.size * (cluster == visit.source)
         fine = self.fines[cluster] * (_misfit(self, size + visit.size) - _misfit(self, size))
-        return gain(self.objective, visit, cluster, threshold + fine) - fine
+        return gain(self.objective, visit, cluster, weight, threshold + fine) - fine
 
-    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
-        update(self.objective, visit, cluster, sign)
+        update(self.objective, visit, cluster, weight, sign)
         self.sizes[cluster] += sign * visit.size
 
     def steps(self, visit: Visit) -> int:

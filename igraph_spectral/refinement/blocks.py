@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Index, quotient
+from ..linalg.quotient import quotient
+from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import inline
 from .level import Level, sum_by_label
@@ -26,22 +27,25 @@ class SbmSums(NamedTuple):
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.size, count))
 
-    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the change in the cluster's row; its size enters the density of every block."""
-        before = self.sizes[cluster]
+        before = self.sizes[cluster] - visit.size * (cluster == visit.source)
         after = before + visit.size
         total = 0.0
         for other in range(self.sizes.size):
-            edges, added = self.blocks[cluster, other], visit.links.sums[other]
+            edges, added = (
+                _block_without(self.blocks, visit, cluster, other),
+                visit.links.sums[other],
+            )
             if other == cluster:
                 grown = _bernoulli(edges + 2 * added + visit.loop, after * after)
                 total += (grown - _bernoulli(edges, before * before)) / 2
             else:
-                size = self.sizes[other]
+                size = self.sizes[other] - visit.size * (other == visit.source)
                 total += _bernoulli(edges + added, after * size) - _bernoulli(edges, before * size)
         return total
 
-    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
         _update_blocks(self.blocks, visit, cluster, sign)
         self.sizes[cluster] += sign * visit.size
@@ -62,19 +66,21 @@ class DcsbmSums(NamedTuple):
         """Sum the level by cluster."""
         return cls(_dense_blocks(level, labels, count), sum_by_label(labels, level.strength, count))
 
-    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the change in the blocks that the vertex has edges in, and in the volume."""
-        inside = 2 * visit.links.sums[cluster] + visit.loop
+        inside = 2 * weight + visit.loop
         if threshold > -math.inf and _gain_ceiling(self, visit, cluster, inside) <= threshold:
             return threshold
-        total = _growth(self.blocks[cluster, cluster], inside) / 2
+        total = _growth(_block_without(self.blocks, visit, cluster, cluster), inside) / 2
         for index in range(visit.linked):
             other = np.uint32(visit.links.labels[index])
             if other != cluster:
-                total += _growth(self.blocks[cluster, other], visit.links.sums[other])
-        return total - _growth(self.volumes[cluster], visit.strength)
+                edges = _block_without(self.blocks, visit, cluster, other)
+                total += _growth(edges, visit.links.sums[other])
+        volume = self.volumes[cluster] - visit.strength * (cluster == visit.source)
+        return total - _growth(volume, visit.strength)
 
-    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
         _update_blocks(self.blocks, visit, cluster, sign)
         self.volumes[cluster] += sign * visit.strength
@@ -92,6 +98,17 @@ def _dense_blocks(level: Level, labels: Indices, count: int) -> Floats:
 
 
 @inline
+def _block_without(blocks: Floats, visit: Visit, row: Index, column: Index) -> float:
+    """Return an entry of the blocks, with the vertex taken out of its source."""
+    weight = blocks[row, column]
+    if row == visit.source:
+        weight -= visit.links.sums[column] + visit.loop * (column == visit.source)
+    if column == visit.source:
+        weight -= visit.links.sums[row]
+    return weight
+
+
+@inline
 def _update_blocks(blocks: Floats, visit: Visit, cluster: Index, sign: float) -> None:
     blocks[cluster, cluster] += sign * visit.loop
     for index in range(visit.linked):
@@ -103,12 +120,12 @@ def _update_blocks(blocks: Floats, visit: Visit, cluster: Index, sign: float) ->
 @inline
 def _gain_ceiling(sums: DcsbmSums, visit: Visit, cluster: Index, inside: float) -> float:
     """Bound the gain without a logarithm, which rules out most clusters many times faster."""
-    total = _growth_ceiling(sums.blocks[cluster, cluster], inside) / 2
+    total = _growth_ceiling(_block_without(sums.blocks, visit, cluster, cluster), inside) / 2
     for index in range(visit.linked):
         other = np.uint32(visit.links.labels[index])
         added = visit.links.sums[other] * (other != cluster)
-        total += _growth_ceiling(sums.blocks[cluster, other], added)
-    volume = sums.volumes[cluster]
+        total += _growth_ceiling(_block_without(sums.blocks, visit, cluster, other), added)
+    volume = sums.volumes[cluster] - visit.strength * (cluster == visit.source)
     return total - visit.strength * max(1 + _log_floor(volume), _log_floor(visit.strength))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.csr import Csr
-from ..linalg.quotient import Index
+from ..linalg.tally import Index
 from ..runtime.arrays import Indices
 from ..runtime.compilation import inline, uncounted_kernel
 

@@ -2,8 +2,13 @@
 
 from typing import NamedTuple
 
-from ..linalg.quotient import Index, quotient
+import numpy as np
+
+from ..linalg.quotient import quotient
+from ..linalg.simd import prefetch
+from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices
+from ..runtime.compilation import uncounted_kernel
 from .level import Level, sum_by_label
 from .sums import Visit
 
@@ -13,32 +18,41 @@ _ROUNDING = 1e-14  # A volume below this share of a vertex's strength is roundin
 class ModularitySums(NamedTuple):
     """Gains are in modularity times the total weight."""
 
-    out_factor: Floats
-    in_factor: Floats
+    factors: Floats  # Each cluster's out- and in-factor, side by side to share a cache line.
 
     @classmethod
     def of(cls, level: Level, labels: Indices, count: int) -> "ModularitySums":
         """Sum the level by cluster."""
-        return cls(
-            sum_by_label(labels, level.out_factor, count),
-            sum_by_label(labels, level.in_factor, count),
-        )
+        factors = np.zeros((count, 2))
+        _sum_factors(level, labels, factors)
+        return cls(factors)
 
-    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the weight to the cluster, less what the null model expects."""
-        expected = (
-            visit.out_factor * self.in_factor[cluster] + visit.in_factor * self.out_factor[cluster]
-        )
-        return visit.links.sums[cluster] - expected
+        out_factor, in_factor = self.factors[cluster, 0], self.factors[cluster, 1]
+        if cluster == visit.source:
+            out_factor, in_factor = out_factor - visit.out_factor, in_factor - visit.in_factor
+        return weight - (visit.out_factor * in_factor + visit.in_factor * out_factor)
 
-    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
-        self.out_factor[cluster] += sign * visit.out_factor
-        self.in_factor[cluster] += sign * visit.in_factor
+        self.factors[cluster, 0] += sign * visit.out_factor
+        self.factors[cluster, 1] += sign * visit.in_factor
+
+    def fetch(self, cluster: Index) -> None:
+        """Start fetching the cluster's factors."""
+        prefetch(self.factors, cluster, 0)
 
     def steps(self, visit: Visit) -> int:
         """Return the work of one gain."""
         return 1
+
+
+@uncounted_kernel
+def _sum_factors(level: Level, labels: Indices, factors: Floats) -> None:
+    for vertex in range(labels.size):
+        factors[np.uint32(labels[vertex]), 0] += level.out_factor[vertex]
+        factors[np.uint32(labels[vertex]), 1] += level.in_factor[vertex]
 
 
 class NcutSums(NamedTuple):
@@ -56,19 +70,21 @@ class NcutSums(NamedTuple):
         volumes = sum_by_label(labels, level.strength, count)
         return cls(cuts, volumes, volumes.sum() / 2)
 
-    def gain(self, visit: Visit, cluster: Index, threshold: float) -> float:
+    def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return cut / volume without the vertex, less that with it."""
         if visit.strength == 0:
             return 0.0
-        added = visit.strength - visit.loop - 2 * visit.links.sums[cluster]
-        volume = self.volumes[cluster]
+        added = visit.strength - visit.loop - 2 * weight
+        cut, volume = self.cuts[cluster], self.volumes[cluster]
+        if cluster == visit.source:
+            cut, volume = cut - added, volume - visit.strength
         # A cluster of isolated vertices has volume 0, which subtractions leave only nearly 0.
-        ratio = self.cuts[cluster] / volume if volume > _ROUNDING * visit.strength else 0.0
+        ratio = cut / volume if volume > _ROUNDING * visit.strength else 0.0
         return self.total * (ratio * visit.strength - added) / (volume + visit.strength)
 
-    def update(self, visit: Visit, cluster: Index, sign: float) -> None:
+    def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
-        self.cuts[cluster] += sign * (visit.strength - visit.loop - 2 * visit.links.sums[cluster])
+        self.cuts[cluster] += sign * (visit.strength - visit.loop - 2 * weight)
         self.volumes[cluster] += sign * visit.strength
 
     def steps(self, visit: Visit) -> int:

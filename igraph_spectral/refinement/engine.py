@@ -9,14 +9,20 @@ from threading import Event
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices
+from .choices import Rules
 from .constraints import NO_CONSTRAINTS, Constraints
+from .cuts import ModularitySums
 from .groups import connected_pieces, subcommunities
 from .level import Level, labels_of_groups, renumber
-from .moves import TIE, Rules, move_vertices
+from .moves import move_vertices
 from .objectives import Objective
+from .sums import TIE, ClusterSums
 
 # A pass that gains less quality is the last. Lower values buy a further decimal with whole passes.
 _MIN_PASS_GAIN = 1e-4
+# The first moves from singletons stop at a sweep that gains less. Lower values spend many short
+# sweeps, in which threads idle, on gains that the moves of groups find anyway.
+_MIN_FIRST_SWEEP_GAIN = 1e-2
 # See `Rules.tolerated_loss`. Higher values escape more local optima, but more moves are undone.
 _TOLERATED_LOSS = 0.1
 # Coarsening stops when a level loses a smaller share of its vertices. Lower values find a few more
@@ -72,8 +78,27 @@ class Engine:
         """Return the labels after the last of at most `limit` passes."""
         return deque(self.passes(level, labels, limit), maxlen=1)[0]
 
+    def grow_clusters(self, level: Level, labels: Indices) -> Indices:
+        """Make one pass from a start in which most vertices are alone. That needs a free k.
+
+        It goes through the coarser levels twice. That finds most of what a second pass would, and
+        spares the finest level, which takes longest.
+        """
+        labels, _ = self.move_vertices(level, labels, min_sweep_gain=_MIN_FIRST_SWEEP_GAIN)
+        if coarsened := self.coarsen(level, labels):
+            coarse, groups = coarsened
+            found, gained = self._v_cycle(coarse, labels_of_groups(labels, groups, coarse.n))
+            if gained > _MIN_PASS_GAIN:
+                found = self.optimize(coarse, found, 1)
+            labels = found.take(groups)
+        return self.move_vertices(level, labels)[0]
+
     def move_vertices(
-        self, level: Level, labels: Indices, tolerated_loss: float = _TOLERATED_LOSS
+        self,
+        level: Level,
+        labels: Indices,
+        tolerated_loss: float = _TOLERATED_LOSS,
+        min_sweep_gain: float = -np.inf,
     ) -> tuple[Indices, float]:
         """Move the level's own vertices until none gains. Return the labels and the gain.
 
@@ -81,17 +106,15 @@ class Engine:
         """
         start, (labels, count) = labels, renumber(labels)
         count = level.n if self.k is None else count
-        rules = self._rules(level, labels, tolerated_loss)
         sums = self.objective.sum_clusters(level, labels, count)
+        rules = self._rules(level, labels, sums, tolerated_loss, min_sweep_gain)
         order = level.random_order(self.rng)
-        if level.pinned.size:
-            order = order[level.pinned[order] == 0]
         gained = 0.0
         for gain, work in move_vertices(level, labels, count, sums, rules, order):
             gained += gain
             self._count_work(work)
         if gained < 0:
-            return self.move_vertices(level, start, tolerated_loss=0.0)
+            return self.move_vertices(level, start, 0.0, min_sweep_gain)
         return labels, gained / self.objective.total
 
     def coarsen(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
@@ -138,7 +161,14 @@ class Engine:
         labels, by_vertices = self.move_vertices(level, labels)
         return labels, gained + by_groups + by_vertices
 
-    def _rules(self, level: Level, labels: Indices, tolerated_loss: float) -> Rules:
+    def _rules(
+        self,
+        level: Level,
+        labels: Indices,
+        sums: ClusterSums,
+        tolerated_loss: float,
+        min_sweep_gain: float,
+    ) -> Rules:
         _, min_size, max_size, connected = self.constraints
         min_sizes = np.full(self.k or 1, float(min_size))
         return Rules(
@@ -154,6 +184,9 @@ class Engine:
             and not connected
             and self._may_try_all(level, labels, self.k),
             tolerated_loss=tolerated_loss,
+            min_sweep_gain=min_sweep_gain * self.objective.total,
+            reads_links=self.objective.is_likelihood,
+            is_weight_less_cost=isinstance(sums, ModularitySums),
         )
 
     def _may_try_all(self, level: Level, labels: Indices, k: int) -> bool:

@@ -1,50 +1,72 @@
-"""Connected groups of vertices inside clusters: what the next level moves as one."""
+"""Connected groups of vertices inside clusters: what the next level moves as one.
+
+No cluster depends on another here, so each is a task for one thread. Kernels know a vertex by its
+position in the `Buckets`: that keeps what a thread writes together, and apart from the others'.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ..linalg.branchless import as_index, choose
+from ..linalg.buckets import Buckets, Order, bucket_rows
 from ..linalg.csr import Csr
+from ..linalg.pieces import piece_roots
 from ..linalg.selection import within_labels
-from ..linalg.voting import flood
-from ..runtime.arrays import Floats, Indices, Labels, Mask, Offsets
-from ..runtime.compilation import uncounted_kernel
+from ..linalg.tally import Index, Tally, new_tally, prefetch_entries
+from ..linalg.voting import flood_over
+from ..runtime.arrays import Indices, Labels, Mask, Offsets
+from ..runtime.compilation import uncounted_inline, uncounted_kernel
+from ..runtime.team import NO_TASK, new_board, take_task, work_as_team
 from .level import Level, renumber
-from .moves import TIE
+from .sums import TIE
+
+# A group's factors in the null model, and the weight to it from one vertex. That vertex is the last
+# visitor with an edge to the group, so the weight needs no clearing.
+_GROUP_SUMS = np.dtype(
+    [
+        ("out_factor", np.float64),
+        ("in_factor", np.float64),
+        ("weight", np.float64),
+        ("visitor", np.int64),
+    ]
+)
 
 
-class _GroupSums(NamedTuple):
-    """For each group, its factors in the null model, and the weight to it from one vertex.
-
-    That vertex is `visitor`, the last with an edge to the group, so `weight` needs no clearing.
-    """
-
-    out_factor: Floats
-    in_factor: Floats
-    weight: Floats
-    visitor: Indices
+class _Groups(NamedTuple):
+    joined: Indices  # the vertex that each vertex joined, or else itself
+    is_joined: Mask  # by another vertex
+    sums: np.ndarray
 
 
-def subcommunities(level: Level, labels: Indices, order: Indices) -> tuple[Indices, int]:
+def subcommunities(
+    level: Level,
+    labels: Indices,
+    order: Order,
+) -> tuple[Indices, int]:
     """Let each vertex that is still alone join the best group of its cluster, by modularity.
 
-    This is the refinement phase of Leiden (Traag, Waltman and van Eck 2019), made greedy.
+    This is the refinement phase of Leiden (Traag, Waltman and van Eck 2019), made greedy. The
+    groups of one cluster get consecutive numbers.
     """
-    groups = np.arange(level.n, dtype=np.int32)
-    sums = _GroupSums(
-        level.out_factor.copy(),
-        level.in_factor.copy(),
-        np.zeros(level.n),
-        np.zeros(level.n, np.int32),
+    buckets = bucket_rows(level.matrix, labels, int(labels.max()) + 1, order)
+    groups = _Groups(
+        np.empty(level.n, np.int32), np.zeros(level.n, bool), np.empty(level.n, _GROUP_SUMS)
     )
-    _join_groups(level, labels, order, sums, np.ones(level.n, bool), groups)
-    return renumber(groups)
+    board = new_board(buckets.tasks)
+    work_as_team(
+        lambda: _join_groups(level, buckets, board, groups, new_tally(0, level.n)), level.cost
+    )
+    numbers, count = renumber(groups.joined)
+    return numbers.take(buckets.positions), count
 
 
 def connected_pieces(matrix: Csr, labels: np.ndarray) -> tuple[Indices, int]:
-    """Split each cluster into its connected components. Return their labels and their number."""
-    pieces = np.full(matrix.n, -1, np.int32)
-    return pieces, _number_pieces(matrix, labels.astype(np.int64), np.empty_like(pieces), pieces)
+    """Split each cluster into its connected components, numbered in order of their first vertices.
+
+    Returns their labels and their number.
+    """
+    return renumber(piece_roots(matrix, labels.astype(np.int32)))
 
 
 def split_around_seeds(matrix: Csr, labels: Indices, seeds: Labels) -> Indices:
@@ -52,61 +74,62 @@ def split_around_seeds(matrix: Csr, labels: Indices, seeds: Labels) -> Indices:
 
     `seeds` holds a label for the vertices that are seeds, and −1 for the others.
     """
-    spread, depths = flood(within_labels(matrix, labels.astype(np.int32)), seeds)
-    return np.where(depths >= 0, spread, labels)
+    inside = within_labels(matrix, labels.astype(np.int32))
+    return flood_over(inside, seeds, labels).astype(np.int32, copy=False)
 
 
 @uncounted_kernel
 def _join_groups(
-    level: Level, labels: Indices, order: Indices, sums: _GroupSums, alone: Mask, groups: Indices
+    level: Level, buckets: Buckets, board: Offsets, groups: _Groups, inside: Tally
 ) -> None:
-    """Write to `groups` the number of the vertex that each vertex joined, or else its own.
+    while True:
+        task = take_task(board)
+        if task == NO_TASK:
+            return
+        for cluster in range(buckets.cuts[task], buckets.cuts[task + 1]):
+            first, stop = buckets.starts[cluster], buckets.starts[cluster + 1]
+            for position in range(np.uint64(first), np.uint64(stop)):
+                vertex, sums = as_index(buckets.rows[position]), groups.sums[position]
+                sums.out_factor, sums.in_factor = level.out_factor[vertex], level.in_factor[vertex]
+                sums.visitor, groups.joined[position] = -1, position
+            for position in range(first, stop if stop - first > 1 else first):
+                prefetch_entries(level.matrix, buckets.rows, position, buckets.rows.size)
+                if not groups.is_joined[np.uint32(position)]:
+                    vertex = np.uint32(buckets.rows[np.uint32(position)])
+                    count = _gather_inside(level.matrix, buckets, vertex, first, stop, inside)
+                    _join(groups, np.uint32(position), inside, count, TIE * level.strength[vertex])
 
-    The gain of joining a group only grows with each edge to it, so one loop over the edges both
-    sums and chooses. It uses arithmetic in place of branches, which would be unpredictable.
+
+@uncounted_inline
+def _join(groups: _Groups, position: Index, inside: Tally, count: int, tie: float) -> None:
+    """Let a vertex join its best group, if one gains.
+
+    The gain of joining a group only grows with each edge to it, so one loop sums and chooses.
     """
-    matrix = level.matrix
-    for position in range(order.size):
-        vertex = np.uint32(order[position])
-        if not alone[vertex]:
-            continue
-        out_factor, in_factor, cluster = (
-            level.out_factor[vertex],
-            level.in_factor[vertex],
-            labels[vertex],
-        )
-        best, highest, tie = np.int64(vertex), 0.0, TIE * level.strength[vertex]
-        for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
-            other = np.uint32(matrix.indices[entry])
-            group = np.uint32(groups[other])
-            weight = matrix.data[entry] + sums.weight[group] * (sums.visitor[group] == vertex)
-            sums.weight[group], sums.visitor[group] = weight, vertex
-            gain = weight - out_factor * sums.in_factor[group] - in_factor * sums.out_factor[group]
-            gain *= (labels[other] == cluster) & (other != vertex)
-            best += (group - best) * (gain > highest + tie)
-            highest = max(highest, gain)
-        if best != vertex:
-            sums.out_factor[best] += out_factor
-            sums.in_factor[best] += in_factor
-            groups[vertex], alone[best] = best, False
+    out_factor, in_factor = groups.sums[position].out_factor, groups.sums[position].in_factor
+    best, highest = position, 0.0
+    for index in range(np.uint64(count)):
+        group = np.uint32(groups.joined[np.uint32(inside.labels[index])])
+        sums = groups.sums[group]
+        weight = inside.weights[index] + choose(sums.visitor == position, sums.weight, 0.0)
+        sums.weight, sums.visitor = weight, position
+        gain = weight - out_factor * sums.in_factor - in_factor * sums.out_factor
+        best, highest = choose(gain > highest + tie, group, best), max(highest, gain)
+    if best != position:
+        groups.sums[best].out_factor += out_factor
+        groups.sums[best].in_factor += in_factor
+        groups.joined[position], groups.is_joined[best] = best, True
 
 
-@uncounted_kernel
-def _number_pieces(matrix: Csr, labels: Offsets, found: Indices, pieces: Indices) -> int:
-    """Number the pieces by breadth-first search, and return how many there are."""
-    count = head = tail = 0
-    for root in range(labels.size):
-        if pieces[root] >= 0:
-            continue
-        pieces[root], found[tail] = count, root
-        tail += 1
-        while head < tail:
-            vertex = np.uint32(found[head])
-            head += 1
-            for entry in range(matrix.indptr[vertex], matrix.indptr[vertex + 1]):
-                other = np.uint32(matrix.indices[np.uint64(entry)])
-                if (pieces[other] < 0) & (labels[other] == labels[root]):
-                    pieces[other], found[tail] = count, other
-                    tail += 1
-        count += 1
+@uncounted_inline
+def _gather_inside(
+    matrix: Csr, buckets: Buckets, vertex: Index, first: int, stop: int, inside: Tally
+) -> int:
+    """List the positions in `first:stop` of the vertex's neighbours, with weights. Count them."""
+    count = 0
+    for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
+        other = as_index(matrix.indices[entry])
+        position, slot = buckets.positions[other], np.uint64(count)
+        inside.labels[slot], inside.weights[slot] = position, matrix.data[entry]
+        count += (np.uint32(position - first) < np.uint32(stop - first)) & (other != vertex)
     return count

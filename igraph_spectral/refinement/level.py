@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..linalg.buckets import Order
 from ..linalg.csr import Csr
 from ..linalg.quotient import quotient
 from ..linalg.selection import submatrix, within_labels
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 
-# Vertices are shuffled as this many runs of consecutive ones. More runs give a more random order,
-# and more cache misses.
+# Vertices are shuffled as runs of consecutive ones, at least so many and at most so long. Shorter
+# runs give a more random order, and more cache misses.
 _SHUFFLED_RUNS = 2**10
+_LONGEST_RUN = 64
 
 
 class Level(NamedTuple):
@@ -85,13 +87,12 @@ class Level(NamedTuple):
             (inside - 2 * clusters.out_factor @ clusters.in_factor) / clusters.strength.sum()
         )
 
-    def random_order(self, rng: np.random.Generator) -> Indices:
+    def random_order(self, rng: np.random.Generator) -> Order:
         """Shuffle the vertices. On a large level, runs of consecutive ones stay together."""
-        length = 1 + self.n // _SHUFFLED_RUNS
+        length = min(1 + self.n // _SHUFFLED_RUNS, _LONGEST_RUN)
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)
-        order: np.ndarray = (starts[:, None] + np.arange(length, dtype=np.int32)).ravel()
-        return order[order < self.n]
+        return Order(starts, length)
 
 
 def renumber(labels: np.ndarray) -> tuple[Indices, int]:
@@ -113,15 +114,29 @@ def _close_gaps(labels: Indices, numbers: Indices) -> int:
 
 
 def sum_by_label(labels: Indices, values: Floats, count: int) -> Floats:
-    """Return the sum of the values for each label."""
-    return np.asarray(np.bincount(labels, values, count), np.float64)
+    """Return the sum of the values for each label, and for at least `count` of them."""
+    sums = np.zeros(max(count, labels.max(initial=-1) + 1))
+    _add_by_label(labels.astype(np.int32, copy=False), np.ascontiguousarray(values, float), sums)
+    return sums
+
+
+@kernel
+def _add_by_label(labels: Indices, values: Floats, sums: Floats) -> None:
+    for vertex in range(labels.size):
+        sums[np.uint32(labels[vertex])] += values[vertex]
 
 
 def labels_of_groups(labels: Indices, groups: Indices, count: int) -> Indices:
     """Return the label that the members of each group share."""
     shared = np.empty(count, np.int32)
-    shared[groups] = labels
+    _scatter(labels.astype(np.int32, copy=False), groups.astype(np.int32, copy=False), shared)
     return shared
+
+
+@kernel
+def _scatter(values: Indices, places: Indices, target: Indices) -> None:
+    for index in range(places.size):
+        target[np.uint32(places[index])] = values[index]
 
 
 def rank_in_run(keys: np.ndarray) -> Offsets:

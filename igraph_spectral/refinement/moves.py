@@ -1,74 +1,112 @@
-"""Local moving: vertices from a queue change cluster. This is the only greedy loop."""
+"""Local moving: vertices change cluster until none gains. This is the only greedy loop.
+
+The vertices take their turns in batches, whose size depends on the level alone.
+
+1. All threads *propose*: each vertex of the batch finds its best cluster, while nothing moves.
+2. One thread *commits* the proposals in order. Only a vertex's *contacts*, its edges to others in
+   the batch, can have changed since. With those read again the gain is exact, and the vertex moves
+   if it still holds.
+
+So the result does not depend on the threads, and no move rests on a stale gain.
+"""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..linalg.quotient import Index, Tally, new_tally, tally_row
-from ..runtime.arrays import Floats, Indices, Mask, Offsets
-from ..runtime.compilation import inline, uncounted_kernel
+from ..linalg.branchless import as_index, choose
+from ..linalg.buckets import Order
+from ..linalg.simd import prefetch_item
+from ..linalg.tally import ZERO, Index, Tally, gather_row, new_tally, prefetch_entries
+from ..runtime.arrays import Indices, Offsets
+from ..runtime.atomics import fetch_add
+from ..runtime.compilation import uncounted_inline, uncounted_kernel
+from ..runtime.team import NO_TASK, await_task, finish_task, new_board, offer_tasks, work_as_team
+from .batches import IN_BATCH, WAITING, Queue, next_batch, slack_of, slack_used
+from .choices import (
+    NEW_CLUSTER,
+    Assignment,
+    Rules,
+    best_cluster,
+    clear_links,
+    list_links,
+    may_leave,
+    visit_of,
+)
 from .cut_vertices import CutSearch, may_disconnect
 from .level import Level, sum_by_label
-from .sums import ClusterSums, Visit, gain, steps, update
+from .sums import TIE, ClusterSums, fetch, gain, steps, update
 
-# Gains closer than this, per unit of a vertex's strength, are ties, so rounding decides nothing.
-TIE = 1e-10
 # The work of one call of the kernel. Python sees Ctrl-C only between calls, each of which costs.
 _STEPS_PER_CALL = 2**24
 # Moving stops once the level has been read this many times. Ordinary graphs need a few readings;
-# a long chain of moves that keeps queueing the same hub would take quadratic time.
+# a long chain of moves that keeps waking the same hub would take quadratic time.
 _MAX_MEAN_VISITS = 64
+# The sums of so many clusters stay in cache. With more, it pays to read each row once more, a visit
+# ahead, just to fetch them.
+_CACHED_CLUSTERS = 2**14
+
+_PROPOSAL = np.dtype(
+    [
+        ("vertex", np.uint32),
+        ("source", np.uint32),
+        ("target", np.uint32),
+        ("contacts", np.uint32),
+        ("to_source", np.float64),  # The weights leave the contacts out.
+        ("to_target", np.float64),
+        ("loop", np.float64),
+    ]
+)
 
 
-class Rules(NamedTuple):
-    """Where a vertex may go."""
+class _Proposals(NamedTuple):
+    """Each task fills the start of its own stretch of these."""
 
-    open_clusters: int  # Clusters from this number on neither gain nor lose a vertex.
-    keep_k: bool  # No cluster may be emptied, nor an empty one filled.
-    # Sizes count original vertices. No cluster may shrink below its entry in `min_sizes`, which has
-    # one entry for all if k is free, or grow above `max_size`.
-    min_sizes: Floats
-    max_size: float
-    connected: bool  # No move may leave a cluster in more pieces.
-    try_all: bool  # Try every cluster, and not only those of the neighbours.
-    # On its first visit a vertex may move at a loss, in the hope that its neighbours follow. This
-    # is the largest such loss, as a share of the vertex's weight to its own cluster.
-    tolerated_loss: float
-
-
-class _Queue(NamedTuple):
-    ring: Indices
-    waiting: Mask
-    span: Offsets  # the position of the head, the length, and the first visits still to come
-
-
-class _Clusters(NamedTuple):
-    labels: Indices
-    sizes: Floats  # in original vertices
-    vacant: Indices  # a stack of the empty clusters, with its height in the last place
+    moves: np.ndarray
+    contacts: Offsets  # entries of the matrix, for one move after another
+    slack: Indices  # for each vertex of the batch
 
 
 def move_vertices(
-    level: Level, labels: Indices, count: int, sums: ClusterSums, rules: Rules, order: Indices
+    level: Level,
+    labels: Indices,
+    count: int,
+    sums: ClusterSums,
+    rules: Rules,
+    order: Order,
 ) -> Iterator[tuple[float, int]]:
     """Move vertices to their best cluster until none gains; `labels` and `sums` follow.
 
-    The vertices in `order` are visited, and no others ever move. A move queues the neighbours that
-    it leaves outside. A vertex that moved at a loss is queued behind them, and so returns unless
-    one of them follows. Yields the gain and the work of each short stretch.
+    A vertex that moved at a loss is visited again after its neighbours, and so returns unless one
+    of them follows. Yields the gain and the work of each short stretch.
     """
-    queue = _Queue(order.copy(), np.ones(level.n, bool), np.array([0, order.size, order.size]))
     sizes = sum_by_label(labels, level.size, count)
     empty = np.flatnonzero(sizes == 0)
-    clusters = _Clusters(labels, sizes, np.full(count + 1, empty.size, np.int32))
+    clusters = Assignment(labels, sizes, np.full(count + 1, empty.size, np.int32))
     clusters.vacant[: empty.size] = empty
-    links, read = new_tally(count), 0
-    search = CutSearch.new(level.n) if rules.connected else None
-    while queue.span[1] and read < _MAX_MEAN_VISITS * level.cost:
-        gained, newly_read, evaluated = _drain(level, sums, rules, clusters, queue, links, search)
-        read += newly_read
-        yield gained, newly_read + evaluated
+    queue = Queue.of_all(level, order)
+    proposals = _Proposals(
+        np.empty(queue.batch.size, _PROPOSAL),
+        np.empty(queue.batch_load + level.n, np.int64),
+        np.empty_like(queue.batch),
+    )
+
+    def member() -> None:
+        links, search = (
+            new_tally(count, level.n),
+            CutSearch.new(level.n) if rules.connected else None,
+        )
+        _drain(level, sums, rules, clusters, queue, proposals, board, links, search)
+
+    progress, read = queue.progress[0], 0
+    while not progress["is_over"] and read < _MAX_MEAN_VISITS * level.cost:
+        # The thread that ends a batch takes the next, so each call starts with an empty one.
+        board, queue.tasks["first"][:2] = new_board(1), 0
+        progress["tasks"], progress["gain"], progress["read"], progress["evaluated"] = 1, 0, 0, 0
+        work_as_team(member, level.cost)
+        read += int(progress["read"])
+        yield float(progress["gain"]), int(progress["read"] + progress["evaluated"])
 
 
 @uncounted_kernel
@@ -76,139 +114,237 @@ def _drain(
     level: Level,
     sums: ClusterSums,
     rules: Rules,
-    clusters: _Clusters,
-    queue: _Queue,
+    clusters: Assignment,
+    queue: Queue,
+    proposals: _Proposals,
+    board: Offsets,
     links: Tally,
     search: CutSearch | None,
-) -> tuple[float, int, int]:
-    """Visit queued vertices for a while. Return the gain, and the work on edges and on gains.
+) -> None:
+    """Do tasks for a while. Where `search` is None, numba compiles no test of connectedness."""
+    progress = queue.progress[0]
+    while True:
+        task = await_task(board)
+        if task == NO_TASK:
+            return
+        _propose(level, sums, rules, clusters, queue, proposals, task, links, search)
+        if finish_task(board):
+            _commit(level, sums, rules, clusters, queue, proposals, links, search)
+            progress.tasks = 0
+            if progress.read + progress.evaluated < _STEPS_PER_CALL:
+                progress.tasks = next_batch(queue, level.matrix.indptr, rules.min_sweep_gain)
+            offer_tasks(board, progress.tasks)
 
-    Where `search` is None, numba compiles no test of connectedness.
-    """
-    gained, evaluated, read = 0.0, 0, 0
-    while queue.span[1] and read + evaluated < _STEPS_PER_CALL:
-        tolerated_loss = rules.tolerated_loss if queue.span[2] > 0 else 0.0
-        vertex = _pop(queue)
-        source = np.uint32(clusters.labels[vertex])
-        read += 1
-        if source >= rules.open_clusters or not _may_leave(level, vertex, source, rules, clusters):
+
+@uncounted_inline
+def _propose(
+    level: Level,
+    sums: ClusterSums,
+    rules: Rules,
+    clusters: Assignment,
+    queue: Queue,
+    proposals: _Proposals,
+    number: int,
+    links: Tally,
+    search: CutSearch | None,
+) -> None:
+    """Find the best cluster for each vertex of one task."""
+    matrix, labels, task = level.matrix, clusters.labels, queue.tasks[number]
+    tolerated_loss = 0.0 if queue.progress[0].sweep else rules.tolerated_loss
+    stop, contact, proposed, evaluated = queue.tasks[number + 1].first, task.first_entry, 0, 0
+    looks_ahead = clusters.sizes.size - clusters.vacant[-1] > _CACHED_CLUSTERS
+    for place in range(task.first, stop):
+        prefetch_entries(matrix, queue.batch, place, stop)
+        if looks_ahead and place + 1 < stop:
+            _fetch_surroundings(
+                level, sums, labels, queue, np.uint32(queue.batch[place + 1]), links
+            )
+        vertex, proposals.slack[np.uint64(place)] = np.uint32(queue.batch[np.uint64(place)]), 0
+        if not may_leave(level, vertex, rules, clusters):
             continue
-        read += level.matrix.indptr[vertex + 1] - level.matrix.indptr[vertex]
-        visit = start_visit(level, vertex, clusters.labels, links)
-        update(sums, visit, source, -1.0)
-        target, advantage, tried = _best_cluster(
-            sums, visit, source, tolerated_loss, rules, clusters
+        source = np.uint32(labels[vertex])
+        gathered, to_source, loop = gather_row(matrix, vertex, labels, links, ZERO)
+        if rules.is_weight_less_cost:  # It stays if all its other weight could not gain as much.
+            visit = visit_of(level, vertex, source, loop, links, ZERO)
+            lead = gain(sums, visit, source, to_source, -np.inf) - (
+                visit.strength - loop - to_source
+            )
+            if lead > tolerated_loss * to_source:
+                proposals.slack[np.uint64(place)] = slack_of(queue, lead)
+                continue
+        visit = visit_of(
+            level, vertex, source, loop, links, list_links(links, gathered, source, to_source)
         )
+        to_beat = gain(sums, visit, source, to_source, -np.inf) - tolerated_loss * to_source
+        target, lead = best_cluster(sums, visit, to_beat, rules, clusters)
+        evaluated += (rules.open_clusters if rules.try_all else visit.linked) * steps(sums, visit)
+        to_target = 0.0 if target == NEW_CLUSTER else links.sums[target]
+        clear_links(links, visit.linked)
         if search is not None:  # noqa: SIM102, or numba would not drop the branch.
             if target != source:
-                splits, searched = may_disconnect(level.matrix, clusters.labels, vertex, search)
-                target = source if splits else target
+                splits, searched = may_disconnect(matrix, labels, vertex, search)
+                target, lead = (source, 0.0) if splits else (target, lead)
                 evaluated += searched
-        update(sums, visit, target, 1.0)
-        end_visit(visit)
-        evaluated += tried * steps(sums, visit)
+        if rules.is_weight_less_cost:
+            proposals.slack[np.uint64(place)] = slack_of(queue, lead)
         if target != source:
-            gained += advantage
-            _relabel(clusters, vertex, visit.size, source, target)
-            _queue_neighbours(queue, level, vertex, clusters.labels)
-            if advantage <= 0:
-                _push(queue, vertex, True)
-    return gained, read, evaluated
+            move = proposals.moves[np.uint64(task.first + proposed)]
+            move.vertex, move.source, move.target = vertex, source, target
+            move.to_source, move.to_target, move.loop = to_source, to_target, loop
+            _tell_neighbours(level, labels, queue, move, proposals.contacts, contact)
+            proposed, contact = proposed + 1, contact + move.contacts
+    task.proposals, task.evaluated = proposed, evaluated
 
 
-@inline
-def start_visit(level: Level, vertex: Index, labels: Indices, links: Tally) -> Visit:
-    """Sum the edges of a vertex by the label at their other end."""
-    linked, loop = tally_row(level.matrix, vertex, labels, links, 0)
-    out_factor, in_factor = level.out_factor[vertex], level.in_factor[vertex]
-    return Visit(
-        out_factor, in_factor, level.strength[vertex], level.size[vertex], loop, links, linked
-    )
+@uncounted_inline
+def _fetch_surroundings(
+    level: Level, sums: ClusterSums, labels: Indices, queue: Queue, vertex: Index, links: Tally
+) -> None:
+    """Start fetching all that a visit will read, so that its cache misses overlap."""
+    matrix = level.matrix
+    prefetch_item(level.out_factor, vertex)
+    prefetch_item(level.in_factor, vertex)
+    prefetch_item(level.strength, vertex)
+    fetch(sums, np.uint32(labels[vertex]))
+    for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
+        other = as_index(matrix.indices[entry])
+        prefetch_item(queue.slack, other)
+        prefetch_item(links.sums, np.uint32(labels[other]))
+        fetch(sums, np.uint32(labels[other]))
 
 
-@inline
-def end_visit(visit: Visit) -> None:
-    """Clear the links for the next visit."""
-    for index in range(visit.linked):
-        visit.links.sums[np.uint32(visit.links.labels[index])] = 0.0
+@uncounted_inline
+def _tell_neighbours(
+    level: Level, labels: Indices, queue: Queue, move: Any, contacts: Offsets, first: int
+) -> None:
+    """Use up the slack of the neighbours outside the batch, and list those in it as contacts.
 
-
-@inline
-def _may_leave(
-    level: Level, vertex: Index, source: Index, rules: Rules, clusters: _Clusters
-) -> bool:
-    left = clusters.sizes[source] - level.size[vertex]
-    if rules.keep_k:
-        return left >= rules.min_sizes[source]
-    return left == 0 or left >= rules.min_sizes[0]
-
-
-@inline
-def _best_cluster(
-    sums: ClusterSums,
-    visit: Visit,
-    source: Index,
-    tolerated_loss: float,
-    rules: Rules,
-    clusters: _Clusters,
-) -> tuple[Index, float, int]:
-    """Return the best cluster, its gain over staying, and the number of clusters tried."""
-    candidates = rules.open_clusters if rules.try_all else visit.linked
-    height = clusters.vacant[-1]
-    if not rules.keep_k and height and clusters.sizes[source] > visit.size >= rules.min_sizes[0]:
-        visit.links.labels[candidates] = clusters.vacant[height - 1]
-        candidates += 1
-    best, stay = source, gain(sums, visit, source, -np.inf)
-    highest = stay - tolerated_loss * visit.links.sums[source]
-    for index in range(candidates):
-        cluster = np.uint32(index if rules.try_all else visit.links.labels[index])
-        if cluster != source and cluster < rules.open_clusters:
-            value = gain(sums, visit, cluster, highest)
-            if (
-                value > highest + TIE * visit.strength
-                and clusters.sizes[cluster] + visit.size <= rules.max_size
-            ):
-                best, highest = cluster, value
-    return best, highest - stay, candidates
-
-
-@inline
-def _relabel(clusters: _Clusters, vertex: Index, size: float, source: Index, target: Index) -> None:
-    labels, sizes, vacant = clusters
-    labels[vertex] = target
-    if sizes[target] == 0:
-        vacant[-1] -= 1
-    sizes[target] += size
-    sizes[source] -= size
-    if sizes[source] == 0:
-        vacant[vacant[-1]] = source
-        vacant[-1] += 1
-
-
-@inline
-def _pop(queue: _Queue) -> Index:
-    head = queue.span[0]
-    vertex = np.uint32(queue.ring[head])
-    queue.span[0] = head + 1 if head + 1 < queue.ring.size else 0
-    queue.span[1] -= 1
-    queue.span[2] -= 1
-    queue.waiting[vertex] = False
-    return vertex
-
-
-@inline
-def _push(queue: _Queue, vertex: Index, wanted: bool) -> None:
-    """Write the vertex to the free slot, and keep it if wanted: that saves a branch."""
-    ring, tail = queue.ring, queue.span[0] + queue.span[1]
-    ring[np.uint64(tail if tail < ring.size else tail - ring.size)] = vertex
-    joins = wanted & (not queue.waiting[vertex])
-    queue.waiting[vertex] |= joins
-    queue.span[1] += joins
-
-
-@inline
-def _queue_neighbours(queue: _Queue, level: Level, vertex: Index, labels: Indices) -> None:
-    matrix = level.matrix  # The ring has a free slot, as `vertex` is not waiting.
+    Other threads lower the same slack meanwhile. That changes only how far below 0 it ends.
+    """
+    matrix, slack = level.matrix, queue.slack
+    vertex, source, target = move.vertex, move.source, move.target
+    count, to_source, to_target = 0, move.to_source, move.to_target
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         other = np.uint32(matrix.indices[entry])
-        _push(queue, other, labels[other] != labels[vertex])
+        label = np.uint32(labels[other])
+        # Most wait already, or lose nothing by the move. One test for both is easier to predict.
+        if slack[other] < choose(label == target, np.int32(IN_BATCH), 0):
+            continue
+        weight = matrix.data[entry]
+        if slack[other] != IN_BATCH:
+            fetch_add(slack, other, -slack_used(queue, weight, label == source))
+        elif other != vertex:
+            to_source -= choose(label == source, weight, 0.0)
+            to_target -= choose(label == target, weight, 0.0)
+            contacts[np.uint64(first + count)] = entry
+            count += 1
+    move.contacts, move.to_source, move.to_target = count, to_source, to_target
+
+
+@uncounted_inline
+def _commit(
+    level: Level,
+    sums: ClusterSums,
+    rules: Rules,
+    clusters: Assignment,
+    queue: Queue,
+    proposals: _Proposals,
+    links: Tally,
+    search: CutSearch | None,
+) -> None:
+    """Make those of the batch's moves that still hold. The other vertices wait again."""
+    matrix, labels, progress = level.matrix, clusters.labels, queue.progress[0]
+    for place in range(np.uint64(queue.tasks[progress.tasks].first)):
+        queue.slack[as_index(queue.batch[place])] = proposals.slack[place]
+    tolerated_loss = 0.0 if progress.sweep else rules.tolerated_loss
+    gained, evaluated = 0.0, 0
+    for number in range(progress.tasks):
+        task, ahead = queue.tasks[number], queue.tasks[min(number + 1, progress.tasks - 1)]
+        for place in range(np.uint64(ahead.first), np.uint64(ahead.first + ahead.proposals)):
+            _fetch_cluster(sums, clusters, proposals.moves[place].source)
+            _fetch_cluster(sums, clusters, proposals.moves[place].target)
+        contact, evaluated = task.first_entry, evaluated + task.evaluated
+        for place in range(np.uint64(task.first), np.uint64(task.first + task.proposals)):
+            move = proposals.moves[place]
+            vertex, source, target = (
+                move.vertex,
+                move.source,
+                _open_target(level, move, rules, clusters),
+            )
+            to_source, to_target = _reread(level, labels, queue, move, proposals.contacts, contact)
+            contact += move.contacts
+            if target == source:
+                queue.slack[vertex] = WAITING
+                continue
+            linked = ZERO
+            if rules.reads_links:
+                gathered, to_source, _ = gather_row(matrix, vertex, labels, links, linked)
+                linked = list_links(links, gathered, source, to_source)
+            visit = visit_of(level, vertex, source, move.loop, links, linked)
+            advantage = gain(sums, visit, target, to_target, -np.inf)
+            advantage -= gain(sums, visit, source, to_source, -np.inf)
+            # Half a tie, or rounding could turn down a proposal that nothing has disturbed.
+            holds = advantage > TIE / 2 * visit.strength - tolerated_loss * to_source
+            if search is not None:  # noqa: SIM102, or numba would not drop the branch.
+                if holds:
+                    splits, searched = may_disconnect(matrix, labels, vertex, search)
+                    holds, evaluated = not splits, evaluated + searched
+            if holds:
+                update(sums, visit, source, to_source, -1.0)
+                update(sums, visit, target, to_target, 1.0)
+                _relabel(clusters, vertex, visit.size, source, target)
+                gained += advantage
+            clear_links(links, linked)
+            queue.slack[vertex] = choose(holds & (advantage > 0), queue.slack[vertex], WAITING)
+    progress.gain += gained
+    progress.sweep_gain += gained
+    progress.evaluated += evaluated
+
+
+@uncounted_inline
+def _fetch_cluster(sums: ClusterSums, clusters: Assignment, cluster: Index) -> None:
+    cluster = as_index(min(cluster, clusters.sizes.size - 1))
+    prefetch_item(clusters.sizes, cluster)
+    fetch(sums, cluster)
+
+
+@uncounted_inline
+def _open_target(level: Level, move: Any, rules: Rules, clusters: Assignment) -> Index:
+    """Return the move's target if the sizes still allow it, and otherwise its source."""
+    if not may_leave(level, move.vertex, rules, clusters):
+        return move.source
+    if move.target == NEW_CLUSTER:
+        height = clusters.vacant[-1]
+        return np.uint32(clusters.vacant[height - 1]) if height else move.source
+    has_room = 0 < clusters.sizes[move.target] <= rules.max_size - level.size[move.vertex]
+    return move.target if has_room else move.source
+
+
+@uncounted_inline
+def _reread(
+    level: Level, labels: Indices, queue: Queue, move: Any, contacts: Offsets, first: int
+) -> tuple[float, float]:
+    """Return the present weights to source and target, and use up the contacts' slack."""
+    to_source, to_target = move.to_source, move.to_target
+    for place in range(np.uint64(first), np.uint64(first + move.contacts)):
+        entry = np.uint64(contacts[place])
+        other, weight = np.uint32(level.matrix.indices[entry]), level.matrix.data[entry]
+        label = np.uint32(labels[other])
+        to_source += choose(label == move.source, weight, 0.0)
+        to_target += choose(label == move.target, weight, 0.0)
+        used = choose(label != move.target, slack_used(queue, weight, label == move.source), 0)
+        queue.slack[other] = max(queue.slack[other] - used, WAITING)
+    return to_source, to_target
+
+
+@uncounted_inline
+def _relabel(
+    clusters: Assignment, vertex: Index, size: float, source: Index, target: Index
+) -> None:
+    labels, sizes, vacant = clusters
+    labels[vertex] = target
+    height = vacant[-1] - (sizes[target] == 0)
+    sizes[target] += size
+    sizes[source] -= size
+    vacant[np.uint64(height)] = source  # Always written, and kept only if the source is empty.
+    vacant[-1] = height + (sizes[source] == 0)

@@ -12,7 +12,7 @@ from ..runtime.run import Run
 from .balancing import balanced
 from .engine import Engine
 from .evolution import evolve
-from .level import Level, renumber
+from .level import Level, renumber, sum_by_label
 from .repair import UnmetConstraintsError, repaired
 
 # A cluster within this share of a limit counts as held by it. Higher values bring in the passes
@@ -28,6 +28,9 @@ _POOR_START_GAIN = 0.01
 _PACKING_RESOLUTION = 0.1
 # The share of lone vertices from which that is worth a pass of its own.
 _MANY_ALONE = 0.1
+# From singletons, further passes add half the time for the fourth decimal. They are made only below
+# this cost of a level, where that is a few milliseconds.
+_SMALL_COST = 2**17
 # Where a smallest size decides k, the mean size over it. More allows fewer clusters, but lets their
 # borders follow the graph.
 _HEADROOM = 1.1
@@ -59,11 +62,17 @@ def _passes_with_any_k(engine: Engine, labels: Indices, limit: int) -> Iterator[
         found = engine.optimize(strict, engine.move_vertices(strict, labels)[0], 1)
         if quality(found) > quality(labels):
             labels, limit, afresh = found, max(limit - 1, 1), False
+    if afresh and _share_alone(level, labels) > 1 / 2:
+        labels = engine.grow_clusters(level, labels)
+        yield labels
+        limit, afresh = (limit - 1) * (level.cost < _SMALL_COST), False
     yield from engine.passes(level, labels, limit, try_singletons=afresh)
 
 
 def _share_alone(level: Level, labels: Indices) -> float:
-    return float(np.mean((np.bincount(labels) == 1)[labels] & (level.strength > 0)))
+    """Return the share of the vertices that have edges, and a cluster to themselves."""
+    sizes = sum_by_label(labels, level.size, 0)
+    return np.count_nonzero((sizes == 1).take(labels) & (level.strength > 0)) / level.n
 
 
 def _repaired_after_free_passes(engine: Engine, labels: Indices, limit: int) -> Indices:

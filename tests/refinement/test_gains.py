@@ -1,19 +1,25 @@
 """What the cluster sums predict is what the scores do, for vertices and for groups."""
 
+import igraph as ig
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import connected_components
 
 import igraph_spectral as igs
 from igraph_spectral.graphs.network import as_network
-from igraph_spectral.linalg.quotient import new_tally, quotient
+from igraph_spectral.linalg.quotient import quotient
+from igraph_spectral.linalg.tally import gather_row, new_tally
+from igraph_spectral.refinement import batches
+from igraph_spectral.refinement.choices import list_links, visit_of
 from igraph_spectral.refinement.engine import Engine
 from igraph_spectral.refinement.groups import connected_pieces, subcommunities
 from igraph_spectral.refinement.level import labels_of_groups, renumber
-from igraph_spectral.refinement.moves import start_visit
 from igraph_spectral.refinement.objectives import bind_objective
+from igraph_spectral.runtime.compilation import uncounted_kernel
+from igraph_spectral.runtime.run import start_run
 from tests.answers import dense_adjacency
 from tests.strategies import labelled_graphs
 
@@ -26,6 +32,19 @@ every_objective = pytest.mark.parametrize("name", OBJECTIVES)
 def prepare(case, name, resolution=1.0):
     labels, count = renumber(np.array(case[1]))
     return labels, count, bind_objective(name, as_network(case[0]), resolution, count)
+
+
+@uncounted_kernel
+def _visit(level, vertex, labels, links):
+    source = np.uint32(labels[vertex])
+    gathered, to_source, loop = gather_row(level.matrix, vertex, labels, links, np.int64(0))
+    return loop, list_links(links, gathered, source, to_source)
+
+
+def start_visit(level, vertex, labels, count):
+    links = new_tally(count, level.n)
+    loop, linked = _visit(level, np.uint32(vertex), labels, links)
+    return visit_of.py_func(level, vertex, labels[vertex], loop, links, linked)
 
 
 def random_groups(labels, rng):
@@ -46,10 +65,12 @@ def test_each_predicted_gain_is_the_recomputed_difference(name, case, resolution
         if np.count_nonzero(labels == source) == 1:
             continue
         before = score(case[0], labels[groups], name, resolution)
-        visit = start_visit(level, vertex, labels, new_tally(count))
-        sums.update(visit, source, -1.0)
-        predicted = sums.gain(visit, target, -np.inf) - sums.gain(visit, source, -np.inf)
-        sums.update(visit, target, 1.0)
+        visit = start_visit(level, vertex, labels, count)
+        to_source, to_target = visit.links.sums[[source, target]]
+        predicted = sums.gain(visit, target, to_target, -np.inf)
+        predicted -= sums.gain(visit, source, to_source, -np.inf)
+        sums.update(visit, source, to_source, -1.0)
+        sums.update(visit, target, to_target, 1.0)
         labels[vertex] = target
         difference = score(case[0], labels[groups], name, resolution) - before
         assert predicted / objective.total == pytest.approx(difference / objective.unit, abs=1e-9)
@@ -64,6 +85,20 @@ def test_the_compiled_loop_gains_what_it_reports(name, case, resolution, tolerat
     difference = score(case[0], moved, name, resolution) - score(case[0], labels, name, resolution)
     assert gained == pytest.approx(difference / objective.unit, abs=1e-9)
     assert gained >= 0
+
+
+@every_objective
+@pytest.mark.parametrize("k", [7, 150])
+def test_gains_are_exact_though_neighbours_share_a_batch(monkeypatch, name, k):
+    monkeypatch.setattr(batches, "_BATCHES_PER_SWEEP", 1)
+    graph, rng = ig.Graph.Lattice([20, 20], nei=2), np.random.default_rng(0)
+    graph.add_edges([(vertex, vertex) for vertex in range(0, 400, 3)])
+    graph.es["weight"] = rng.lognormal(size=graph.ecount())
+    labels, count, objective = prepare((graph, rng.integers(k, size=400)), name)
+    engine = Engine(objective, None if name == "modularity" and k > 7 else count, rng)
+    moved, gained = engine.move_vertices(objective.level, labels)
+    difference = score(graph, moved, name) - score(graph, labels, name)
+    assert 0 < gained == pytest.approx(difference / objective.unit, abs=1e-9)
 
 
 @every_objective
@@ -88,11 +123,10 @@ def test_the_likelihood_bound_hides_no_gain_that_exceeds_the_threshold(case):
     labels, count, objective = prepare(case, "dcsbm")
     for vertex in range(labels.size):
         sums = objective.sum_clusters(objective.level, labels, count)
-        visit = start_visit(objective.level, vertex, labels, new_tally(count))
-        sums.update(visit, labels[vertex], -1.0)
-        for cluster in range(count):
-            exact = sums.gain(visit, cluster, -np.inf)
-            assert sums.gain(visit, cluster, exact - 1e-9) == exact
+        visit = start_visit(objective.level, vertex, labels, count)
+        for cluster, weight in enumerate(visit.links.sums):
+            exact = sums.gain(visit, cluster, weight, -np.inf)
+            assert sums.gain(visit, cluster, weight, exact - 1e-9) == exact
 
 
 @given(labelled_graphs(), RESOLUTIONS)
@@ -112,6 +146,20 @@ def test_subcommunities_are_connected_and_stay_inside_their_cluster(case):
     groups, count = subcommunities(objective.level, labels, order)
     assert np.array_equal(labels_of_groups(labels, groups, count)[groups], labels)
     assert connected_pieces(objective.level.matrix, groups)[1] == count
+
+
+@pytest.mark.parametrize("count", [3, 4000])
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_quotient_of_many_tasks_is_the_sparse_product(count, threads):
+    rng = np.random.default_rng(0)
+    half = sp.random_array((20_000, 20_000), density=3e-4, rng=rng)
+    labels = rng.integers(count, size=20_000, dtype=np.int32)
+    with start_run(threads=threads):
+        indptr, indices, data = quotient(as_network(half + half.T).symmetric, labels, count)
+    members = sp.eye_array(count, format="csr")[labels]
+    expected = members.T @ (half + half.T) @ members
+    assert data.size == expected.nnz
+    assert abs(sp.csr_array((data, indices, indptr), expected.shape) - expected).max() < 1e-7
 
 
 @given(labelled_graphs())

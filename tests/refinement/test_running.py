@@ -13,6 +13,8 @@ from igraph_spectral.graphs.network import as_network
 from igraph_spectral.refinement import evolution
 from igraph_spectral.refinement.engine import Engine
 from igraph_spectral.refinement.objectives import bind_objective
+from igraph_spectral.runtime import team
+from igraph_spectral.runtime.run import start_run
 
 GRID = ig.Graph.Lattice([16, 16], circular=False)
 STRIPES = np.arange(256, dtype=np.int32) % 7
@@ -27,6 +29,41 @@ def test_the_number_of_threads_changes_nothing(monkeypatch, keep_k):
     )
     assert (one.membership, one.history) == (three.membership, three.history)
     assert one.modularity > igs.refine(GRID, STRIPES, keep_k=keep_k).modularity
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"keep_k": False}, {}, {"objective": "ncut"}, {"objective": "dcsbm"}, {"connected": True}],
+    ids=str,
+)
+def test_a_team_of_any_size_gives_one_result(monkeypatch, options):
+    monkeypatch.setattr(team, "_WORK_PER_MEMBER", 1)
+    graph = igs.largest_component(igs.planted_partition(8000, 30, mean_degree=12, seed=0))
+    weights = np.random.default_rng(0).lognormal(size=graph.ecount())
+    start = np.arange(graph.vcount()) // (1 if "keep_k" in options else 200)
+    one, *others = (
+        igs.refine(graph, start, weights=weights, threads=threads, **options)
+        for threads in (1, 2, 5)
+    )
+    assert len(one.history) > 1
+    assert all((one.membership, one.history) == (p.membership, p.history) for p in others)
+
+
+def test_a_team_finishes_though_its_helpers_never_start():
+    graph, release = ig.Graph.Lattice([150, 150]), Event()
+    objective = bind_objective("modularity", as_network(graph), 1.0, 0)
+
+    def grow():
+        engine = Engine(objective, None, np.random.default_rng(0))
+        return engine.grow_clusters(objective.level, np.arange(graph.vcount(), dtype=np.int32))
+
+    with start_run(threads=2) as run:
+        run._pool.submit(release.wait)
+        try:
+            found = grow()
+        finally:
+            release.set()
+    assert np.array_equal(found, grow())
 
 
 def test_calls_from_several_threads_give_the_serial_results():
