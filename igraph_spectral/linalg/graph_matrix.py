@@ -21,7 +21,7 @@ from .sketch import Sketcher
 
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
 # A block of more numbers outgrows the nearer caches, so that products gain by half precision.
-_HALVED_BLOCK = 2**20
+_HALVED_BLOCK = 2**19
 _HALVED_NORMS = 0.25, 2.0  # Outside them, products would leave the narrow range of float16.
 # The residual that rounding leaves, in machine epsilons of each precision.
 _EPSILONS: dict[Any, int] = {np.float16: 2, np.float32: 100, np.float64: 2000}

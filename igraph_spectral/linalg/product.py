@@ -16,6 +16,7 @@ from .simd import (
     aligned_zeros,
     as_stored,
     load,
+    opaque,
     prefetch,
     scale,
     store,
@@ -24,6 +25,7 @@ from .simd import (
 )
 
 _ENTRIES_AHEAD = 32  # Fewer leave the loop waiting for memory; more evict rows before their use.
+_ROWS_PER_PASS = 1024  # Their entries stay in cache while all strips of the block are summed.
 _LINES_PER_TASK = 2**17  # Smaller tasks balance the threads better, but each costs a handover.
 
 Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
@@ -72,33 +74,42 @@ def multiply_rows(
 ) -> None:
     """Set out ← α (matrix − shift) block + β out on a range of rows, for terms (α, shift, β).
 
-    Both blocks come from `aligned_zeros`. A row is summed in strips of 4, 2 and 1 cache lines.
+    Both blocks come from `aligned_zeros`. They are summed in strips of 4, 2 and 1 cache lines.
     """
     lanes, width = summed_per_line(block), block.shape[1]
-    for row in range(start, stop):
-        column = 0
+    for first in range(start, stop, _ROWS_PER_PASS):
+        rows, column = (first, min(first + _ROWS_PER_PASS, stop)), 0
         while column + 4 * lanes <= width:
-            _multiply_strip(matrix, block, out, terms, row, column, 4)
+            _multiply_strip(matrix, block, out, terms, rows, column, 4)
             column += 4 * lanes
         if column + 2 * lanes <= width:
-            _multiply_strip(matrix, block, out, terms, row, column, 2)
+            _multiply_strip(matrix, block, out, terms, rows, column, 2)
             column += 2 * lanes
         if column < width:
-            _multiply_strip(matrix, block, out, terms, row, column, 1)
+            _multiply_strip(matrix, block, out, terms, rows, column, 1)
 
 
 @inline
 def _multiply_strip(
-    matrix: SparseRows, block: Reals, out: Reals, terms: Terms, row: int, column: int, lines: int
+    matrix: SparseRows,
+    block: Reals,
+    out: Reals,
+    terms: Terms,
+    rows: tuple[int, int],
+    column: int,
+    lines: int,
 ) -> None:
     indptr, indices, values, diagonal = matrix
     alpha, shift, beta = terms
-    last = np.uint64(indices.size - 1)
-    total = scale(diagonal[row] - shift, load(block, row, column, lines))
-    for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-        ahead = np.uint32(indices[min(np.uint64(entry + _ENTRIES_AHEAD), last)])
-        for offset in range(0, lines * summed_per_line(block), stored_per_line(block)):
-            prefetch(block, ahead, column + offset)
-        neighbour = np.uint32(indices[entry])
-        total = add_scaled(total, values[entry], load(block, neighbour, column, lines))
-    store(out, row, column, add_scaled(scale(alpha, total), beta, load(out, row, column, lines)))
+    for row in range(np.uint64(rows[0]), np.uint64(rows[1])):
+        total = scale(diagonal[row] - shift, load(block, row, column, lines))
+        entry, end = np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])
+        lead = np.uint64(min(_ENTRIES_AHEAD, indices.size - np.int64(end)))
+        while entry < end:
+            for offset in range(0, lines * summed_per_line(block), stored_per_line(block)):
+                prefetch(block, np.uint32(indices[entry + lead]), column + offset)
+            term = load(block, np.uint32(indices[entry]), column, lines)
+            total = add_scaled(total, values[entry], term)
+            entry = opaque(entry + np.uint64(1))
+        total = add_scaled(scale(alpha, total), beta, load(out, row, column, lines))
+        store(out, row, column, total)
