@@ -19,10 +19,11 @@ def normalized(adjacency: Csr, strength: Floats, tau: float | Floats) -> GraphMa
     mass = strength + tau
     # Taken out before the root, the scale of the weights leaves no trace in the rounding.
     factor = 1 / max(float(mass.max()), _TINY)
-    root = np.sqrt(np.maximum(mass * factor, _TINY * (mass > 0)))
-    scale = _divide(np.ones(root.size), root)
-    radius = strength * factor * scale * scale
-    return GraphMatrix(adjacency, factor, scale, np.zeros(root.size), root, radius)
+    mass *= factor
+    np.maximum(mass, _TINY, out=mass)
+    radius = strength * factor / mass
+    scale = np.reciprocal(np.sqrt(mass, out=mass), out=mass)
+    return GraphMatrix(adjacency, factor, scale, np.broadcast_to(0.0, scale.size), None, radius)
 
 
 def perturbed(adjacency: Csr, strength: Floats, tau: float) -> GraphMatrix:
@@ -66,7 +67,3 @@ def _uniformly_scaled(
         guess = np.maximum(guess / guess.max(), 1e-100)
     radius = factor * (matrix @ guess) / guess
     return GraphMatrix(adjacency, factor, np.ones(adjacency.n), diagonal, guess, radius, unit=unit)
-
-
-def _divide(top: Floats, bottom: Floats) -> Floats:
-    return np.divide(top, bottom, out=np.zeros(top.size), where=bottom > 0)

@@ -84,7 +84,7 @@ class Spectrum:
             ranks = self.rank(pairs.values)
             turns = np.where((ranks > 0) & (component in majors), 1, 2)
             turns[0] = 0 if component in allotted else turns[0]
-            turns += not self.shape.network.strength[vertices].any()
+            turns += component != COUPLED and not self.shape.network.strength[vertices[0]]
             queue += [
                 (*key, position, component)
                 for key in zip(turns.tolist(), (-ranks).tolist(), strict=True)

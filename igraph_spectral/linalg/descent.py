@@ -20,7 +20,8 @@ def second_pair_by_descent(operator: SparseOperator, run: Run) -> Eigenpairs:
 
     indptr, indices, values, _ = operator.rows(np.float64)
     matrix = csr_array((values, indices, indptr), shape=(operator.n, operator.n))
-    first = operator.guess / np.linalg.norm(operator.guess)
+    first = operator.guess
+    first = first / np.linalg.norm(first)
 
     def project(vector: Floats) -> Floats:
         return vector - first * (first @ vector)

@@ -22,6 +22,9 @@ from .subspace import Subspace
 
 MAX_PRODUCTS = 30_000  # Bounds the wait where eigenvalues all but tie.
 _DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead of iterating.
+# Wider blocks are padded so that their rows fill whole cache lines in half precision too. For
+# narrower ones, the dense algebra would lose more than the products gain.
+_WIDE, _HALVES_PER_LINE = 256, 32
 _STALLED_PRODUCTS_PER_ROW = 10  # After so many, a dense decomposition is the quicker way on.
 _MOST_HALF_PRODUCTS = 200  # Longer filters gather more rounding than half precision can bear.
 _NEGLIGIBLE_GAP = 0.05  # Of the block's spread. Resolving smaller gaps costs more, for nothing.
@@ -85,6 +88,8 @@ def leading_eigenpairs(
 ) -> Eigenpairs:
     """Return the `count` algebraically largest eigenvalues and their vectors."""
     width = padded_width(count + max(4, count // 10), np.float32)
+    if width > _WIDE:
+        width += -width % _HALVES_PER_LINE
     what = f"an embedding of {operator.n:,} vertices by {count:,} vectors"
     remedy = "lower k, or cluster a core of the graph"
     if operator.n <= max(_DENSE_ROWS, 4 * width):

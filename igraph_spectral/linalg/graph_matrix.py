@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.devices import beside
-from ..runtime.run import Run
+from ..runtime.run import Run, spans
 from . import cuda_product, product
 from .csr import Csr, entry_rows, prefetch_row, row_spans
 from .dense import inner_products
@@ -19,6 +19,7 @@ from .product import SparseRows
 from .simd import as_stored, converts_half_precision, store_item
 from .sketch import Sketcher
 
+_VERTICES_PER_TASK = 2**15  # Enough to outweigh a handover.
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
 # A block of more numbers outgrows the nearer caches, so that products gain by half precision.
 _HALVED_BLOCK = 2**19
@@ -36,8 +37,8 @@ class GraphMatrix:
     ----------
     factor, scale
         The number c, and the diagonal of S.
-    guess : ndarray
-        A vector x, positive wherever A has entries, that resembles the leading eigenvector.
+    guess : ndarray or None
+        A positive vector x that resembles the leading eigenvector. None stands for S⁻¹ 1.
     radius : ndarray
         ((c S A S + u uᵀ) x)ᵢ / xᵢ. By Gershgorin, each eigenvalue is this near some diagonal[i].
     rank_one : ndarray or None
@@ -50,10 +51,15 @@ class GraphMatrix:
     factor: float
     scale: Floats
     diagonal: Floats
-    guess: Floats
+    guess: Floats | None
     radius: Floats
     rank_one: Floats | None = None
     unit: float = 1.0
+
+    @cached_property
+    def has_diagonal(self) -> bool:
+        """Whether `diagonal` adds anything."""
+        return bool(self.diagonal.any())
 
     @cached_property
     def _position(self) -> Indices:
@@ -69,18 +75,27 @@ class SparseOperator:
 
     def __init__(self, matrix: GraphMatrix, vertices: Indices, run: Run) -> None:
         self.n = vertices.size
-        self.guess = matrix.guess[vertices]
         self.rank_one = None if matrix.rank_one is None else matrix.rank_one[vertices]
-        self._diagonal, radius = matrix.diagonal[vertices], matrix.radius[vertices]
-        self.lower = float((self._diagonal - radius).min())
-        self.upper = float((self._diagonal + radius).max())
-        self._norm = max(-self.lower, self.upper)
         self._matrix, self._vertices, self._run = matrix, vertices, run
-        self._lengths = matrix.adjacency.indptr[1:][vertices] - matrix.adjacency.indptr[vertices]
-        self.entries, self._longest_row = int(self._lengths.sum()), int(self._lengths.max())
+        self._indptr = np.zeros(self.n + 1, np.int64)
+        lower, upper, longest = zip(*run.map(self._survey, self._spans), strict=True)
+        self.lower, self.upper, self._longest_row = min(lower), max(upper), max(longest)
+        self._norm = max(-self.lower, self.upper)
+        self.entries = int(np.cumsum(self._indptr, out=self._indptr)[-1])
         self._product = _PRODUCTS[run.device]
         self._rows: SparseRows | None = None
         self._resident: Any = None  # The same rows, on the device.
+
+    @property
+    def guess(self) -> Floats:
+        """A vector that resembles the leading eigenvector."""
+        guess, scale = self._matrix.guess, self._matrix.scale
+
+        def gather(span: slice) -> Floats:
+            vertices = self._vertices[span]
+            return 1 / scale[vertices] if guess is None else guess[vertices]
+
+        return np.concatenate(self._run.map(gather, self._spans))
 
     def first_precision(self, width: int) -> Any:
         """Return float16 where that is faster and safe, and float32 elsewhere."""
@@ -106,7 +121,7 @@ class SparseOperator:
     def rows(self, dtype: Any) -> SparseRows:
         """Return the sparse part, renumbered, in the given precision."""
         if self._rows is None or self._rows.values.dtype != dtype:
-            self._rows = self._resident = None  # Free the other precision first.
+            self.release()  # Free the other precision first.
             self._rows = self._build_rows(dtype)
         return self._rows
 
@@ -133,6 +148,10 @@ class SparseOperator:
             vector = beside(block, self.rank_one[:, None], block.dtype)
             self._add_rank_one(vector, block, out, step.alpha)
 
+    def release(self) -> None:
+        """Free what products keep, until the next one."""
+        self._rows = self._resident = None
+
     def pattern(self) -> Pattern:
         """Return where the sparse part's entries are."""
         return (self._rows or self.rows(np.float32))[:2]
@@ -144,10 +163,24 @@ class SparseOperator:
 
     def dense(self) -> Floats:
         """Return the whole matrix."""
-        indptr, indices, values, _ = self.rows(np.float64)
-        dense = np.diag(self._diagonal)
+        indptr, indices, values, diagonal = self.rows(np.float64)
+        dense = np.diag(diagonal.astype(np.float64))
         dense[entry_rows(indptr), indices] += values
         return dense if self.rank_one is None else dense + np.outer(self.rank_one, self.rank_one)
+
+    @property
+    def _spans(self) -> list[slice]:
+        return spans(self.n, _VERTICES_PER_TASK)
+
+    def _survey(self, span: slice) -> tuple[float, float, int]:
+        """Note the lengths of some rows. Return a share of the search for the three extremes."""
+        matrix, vertices = self._matrix, self._vertices[span].astype(np.intp)
+        indptr, lengths = matrix.adjacency.indptr, self._indptr[1:][span]
+        np.subtract(indptr[1:][vertices], indptr[vertices], out=lengths)
+        # Where all vertices take part, the bounds can be sought in the order of memory.
+        some = span if self.n == matrix.adjacency.n else vertices
+        centres, radii = matrix.diagonal[some], matrix.radius[some]
+        return float((centres - radii).min()), float((centres + radii).max()), int(lengths.max())
 
     def _add_rank_one(self, vector: Reals, block: Reals, out: Reals, alpha: float) -> None:
         projection = self._run.sum_rows(
@@ -163,18 +196,18 @@ class SparseOperator:
     def _build_rows(self, dtype: Any) -> SparseRows:
         source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position
         position[vertices] = np.arange(self.n, dtype=np.int32)
-        indptr = np.zeros(self.n + 1, np.int64)
-        np.cumsum(self._lengths, out=indptr[1:])
-        entries = np.empty(indptr[-1], np.int32), np.empty(indptr[-1], dtype)
-        diagonal = self._diagonal.astype(np.promote_types(dtype, np.float32))
-        rows = SparseRows(indptr, *entries, diagonal)
+        entries = np.empty(self.entries, np.int32), np.empty(self.entries, dtype)
+        diagonal = np.zeros(self.n, np.promote_types(dtype, np.float32))
+        if self._matrix.has_diagonal:
+            diagonal[:] = self._matrix.diagonal[vertices]
+        rows = SparseRows(self._indptr, *entries, diagonal)
         stored = rows._replace(values=as_stored(rows.values))
         scaling = float(self._matrix.factor), self._matrix.scale
         self._run.map(
             lambda span: _copy_scaled(
                 *source, *scaling, vertices, position, stored, span.start, span.stop
             ),
-            row_spans(indptr),
+            row_spans(self._indptr),
         )
         return rows
 

@@ -47,8 +47,12 @@ class _Negated:
 
     def __init__(self, operator: Operator) -> None:
         self._operator, self.n, self.entries = operator, operator.n, operator.entries
-        self.lower, self.upper, self.guess = -operator.upper, -operator.lower, operator.guess
+        self.lower, self.upper = -operator.upper, -operator.lower
         self.rank_one: Floats | None = None
+
+    @property
+    def guess(self) -> Floats:
+        return self._operator.guess
 
     def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
         self._operator.require_room(block_bytes, what, remedy)
@@ -64,6 +68,9 @@ class _Negated:
 
     def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
         self._operator.multiply(block, out, Recurrence(-step.alpha, -step.shift, step.beta))
+
+    def release(self) -> None:
+        self._operator.release()
 
     def rounding(self, dtype: Any) -> float:
         return self._operator.rounding(dtype)

@@ -34,8 +34,6 @@ class Operator(Protocol):
         The number of rows, and the multiplications in a product with one vector.
     lower, upper : float
         Bounds on the eigenvalues.
-    guess : ndarray
-        A vector that resembles the leading eigenvector.
     rank_one : ndarray or None
         A vector u, if M is a sparse matrix plus u uᵀ.
     """
@@ -44,8 +42,11 @@ class Operator(Protocol):
     entries: int
     lower: float
     upper: float
-    guess: Floats
     rank_one: Floats | None
+
+    @property
+    def guess(self) -> Floats:
+        """A vector that resembles the leading eigenvector."""
 
     def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
         """Raise `TooLargeError` unless blocks of so many bytes in all fit beside the matrix."""
@@ -61,6 +62,9 @@ class Operator(Protocol):
 
     def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
         """Apply the step to `out`, in place."""
+
+    def release(self) -> None:
+        """Free what products keep, until the next one."""
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual norm below which rounding stops all progress in this precision."""

@@ -17,6 +17,7 @@ from .simd import (
     as_stored,
     load,
     opaque,
+    padded_width,
     prefetch,
     scale,
     store,
@@ -25,7 +26,7 @@ from .simd import (
 )
 
 _ENTRIES_AHEAD = 32  # Fewer leave the loop waiting for memory; more evict rows before their use.
-_ROWS_PER_PASS = 1024  # Their entries stay in cache while all strips of the block are summed.
+_LINES_PER_STRIP = 4  # More sums would not fit the registers.
 _LINES_PER_TASK = 2**17  # Smaller tasks balance the threads better, but each costs a handover.
 
 Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
@@ -62,31 +63,33 @@ def multiply(matrix: SparseRows, block: Reals, out: Reals, step: Recurrence, run
     """Apply the step to all rows of `out`, on the run's threads."""
     terms = (float(step.alpha), float(step.shift), float(step.beta))
     arrays = matrix._replace(values=as_stored(matrix.values)), as_stored(block), as_stored(out)
-    run.map(
-        lambda span: multiply_rows(*arrays, terms, span.start, span.stop),
-        row_spans(matrix.indptr, _LINES_PER_TASK * LINE_BYTES // block.strides[0]),
-    )
+    strip = padded_width(1, block.dtype) * _LINES_PER_STRIP
+    lines = -(-min(strip, block.shape[1]) * block.itemsize // LINE_BYTES)
+    spans = row_spans(matrix.indptr, _LINES_PER_TASK // lines)
+    # One strip of a wide block stays in cache where the whole would not, so strips go one by one.
+    tasks = [
+        (span.start, span.stop, at) for at in range(0, block.shape[1], strip) for span in spans
+    ]
+    run.map(lambda task: multiply_rows(*arrays, terms, *task), tasks)
 
 
 @uncounted_kernel
 def multiply_rows(
-    matrix: SparseRows, block: Reals, out: Reals, terms: Terms, start: int, stop: int
+    matrix: SparseRows, block: Reals, out: Reals, terms: Terms, start: int, stop: int, column: int
 ) -> None:
-    """Set out ← α (matrix − shift) block + β out on a range of rows, for terms (α, shift, β).
+    """Set out ← α (matrix − shift) block + β out, for terms (α, shift, β), on a range of rows.
 
-    Both blocks come from `aligned_zeros`. They are summed in strips of 4, 2 and 1 cache lines.
+    It covers the strip that starts at `column`. Both blocks come from `aligned_zeros`.
     """
-    lanes, width = summed_per_line(block), block.shape[1]
-    for first in range(start, stop, _ROWS_PER_PASS):
-        rows, column = (first, min(first + _ROWS_PER_PASS, stop)), 0
-        while column + 4 * lanes <= width:
-            _multiply_strip(matrix, block, out, terms, rows, column, 4)
-            column += 4 * lanes
-        if column + 2 * lanes <= width:
-            _multiply_strip(matrix, block, out, terms, rows, column, 2)
-            column += 2 * lanes
-        if column < width:
-            _multiply_strip(matrix, block, out, terms, rows, column, 1)
+    lanes, rows = summed_per_line(block), (start, stop)
+    lines = (block.shape[1] - column) // lanes
+    if lines >= _LINES_PER_STRIP:
+        _multiply_strip(matrix, block, out, terms, rows, column, _LINES_PER_STRIP)
+        return
+    if lines >= 2:
+        _multiply_strip(matrix, block, out, terms, rows, column, 2)
+    if lines % 2:
+        _multiply_strip(matrix, block, out, terms, rows, column + (lines - 1) * lanes, 1)
 
 
 @inline
@@ -104,7 +107,7 @@ def _multiply_strip(
     for row in range(np.uint64(rows[0]), np.uint64(rows[1])):
         total = scale(diagonal[row] - shift, load(block, row, column, lines))
         entry, end = np.uint64(indptr[row]), np.uint64(indptr[row + np.uint64(1)])
-        lead = np.uint64(min(_ENTRIES_AHEAD, indices.size - np.int64(end)))
+        lead = np.uint64(min(_ENTRIES_AHEAD, indices.size - int(indptr[row + np.uint64(1)])))
         while entry < end:
             for offset in range(0, lines * summed_per_line(block), stored_per_line(block)):
                 prefetch(block, np.uint32(indices[entry + lead]), column + offset)

@@ -64,6 +64,7 @@ class Subspace:
         del self.image
         if self.basis.dtype != np.float16:
             return self.basis[:, :count]
+        self.operator.release()
         return self._copy_into(np.empty((self.operator.n, count), np.float32))
 
     def replace(self, basis: Reals, spare: Reals) -> None:
@@ -93,7 +94,7 @@ class Subspace:
         the residuals, and a sketch of it errs in both by a small share of those residuals.
         """
         self.operator.multiply(self.basis, self.image)
-        whitening = Whitening.of(self._inner_products(self.basis, self.basis), self._summed)
+        whitening = Whitening.of(self._inner_products(self.basis, self.basis), self.basis.dtype)
         projected = None
         if self._sketcher is not None:
             basis, image = self._sketcher(self.basis), self._sketcher(self.image)
@@ -114,7 +115,7 @@ class Subspace:
         """The precision of dense algebra on the blocks."""
         return np.promote_types(self.basis.dtype, np.float32)
 
-    def _beside(self, small: Floats) -> Reals:
+    def _beside(self, small: Reals) -> Reals:
         return beside(self.basis, small, self._summed)
 
     def _map(self, function: Callable[[slice], None]) -> None:
