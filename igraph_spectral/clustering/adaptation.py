@@ -11,11 +11,10 @@ from ..embedding.embedding import Embedding, solve_embedding
 from ..embedding.regularization import automatic_tau
 from ..embedding.shape import Shape
 from ..graphs.conditioning import Conditioned, drop_loops
-from ..graphs.labels import Clusters
 from ..graphs.network import Network
-from ..quality.scores import modularity, normalized_cut
-from ..quality.strays import stray_share
+from ..quality.scores import normalized_cut
 from ..quality.totals import cluster_totals
+from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .labelling import CLEAR_GAP, Attempt, label_by_method
 
@@ -26,13 +25,14 @@ _POOR = 0.65
 _LOPSIDED = 0.15  # Modularity lost to unequal clusters. More means that some are specks.
 _TOLERATED_STRAYS = 0.05  # Sparse graphs have about so many at any τ.
 _NOISE = 0.005  # Seeds move the modularity by as much.
-# The search goes on to the next τ if the last gained this much or, where entries × k is at most
-# _SMALL_WORK, lost less than that.
-_LARGE_GAIN, _SMALL_WORK = 0.03, 5e6
+# The search goes on to the next τ if the last gained a great deal or, where entries × k is at most
+# _SMALL_WORK and solving costs little, if it lost no more than a little.
+_GREAT_GAIN, _LITTLE_LOSS, _SMALL_WORK = 0.05, 0.03, 5e6
 # Of the mean strength: at this τ a small cloud's vector most often outranks the one that halves a
 # large cloud.
 _CLOUD_RETRY_SHARE = 0.1
 _DISTINCT_TAU = 1.5  # A τ within this factor gives nearly the same vectors, and is not tried.
+_EVEN_RESCALING = 0.02  # Nor is one that changes all vertices' d + τ by one factor, to this share.
 # Undamped weights must keep this share of the damped modularity, or they only isolated heavy edges.
 _KEPT_MODULARITY = 0.8
 _FAR_LOWER_CUT = 0.6  # A small cloud halves the cut. A lesser gain is a chance narrowing.
@@ -62,7 +62,7 @@ def adapt(first: Attempt, assign: str, run: Run) -> Attempt:
         rival = _search_tau(
             solve(plain, undamped, automatic_tau(undamped)), undamped_and_damped, solve
         )
-        kept, before = (modularity(shape.network, found.labels) for found in (rival, best))
+        kept, before = (_modularity(found, shape.network) for found in (rival, best))
         gain = _score(rival, undamped_and_damped) - _score(best, undamped_and_damped)
         if gain > _NOISE and kept >= _KEPT_MODULARITY * before:
             return rival
@@ -99,7 +99,7 @@ def _search_tau(
         gain = _score(attempt, undamped_and_damped) - highest
         if gain > _NOISE:
             best, highest = attempt, highest + gain
-        if gain < (-_LARGE_GAIN if _is_small(embedding) else _LARGE_GAIN):
+        if gain < (-_LITTLE_LOSS if _is_small(embedding) else _GREAT_GAIN):
             break
     return best
 
@@ -109,21 +109,27 @@ def _is_small(embedding: Embedding) -> bool:
 
 
 def _further_taus(attempt: Attempt) -> list[float]:
-    embedding, clusters = attempt.embedding, Clusters.from_labels(attempt.labels)
-    shape, k = embedding.spectrum.shape, embedding.k
-    if embedding.relative_gap >= CLEAR_GAP:
+    embedding = attempt.embedding
+    if embedding.relative_gap >= CLEAR_GAP or attempt.totals.cut() == 0:
         return []
-    totals = cluster_totals(shape.network, clusters)
-    shares = totals.volumes / totals.volumes.sum()
-    taus = [share * shape.mean_strength for share in _TAU_SHARES]
-    if totals.cut() == 0:
-        return []
+    shape, k, volumes = embedding.spectrum.shape, embedding.k, attempt.totals.volumes
+    shares, taus = volumes / volumes.sum(), [share * shape.mean_strength for share in _TAU_SHARES]
     if shares @ shares - 1 / k > _LOPSIDED:
-        return [tau for tau in taus if tau > _DISTINCT_TAU * embedding.tau]
-    is_poor = totals.modularity(1.0) < _POOR * (1 - 1 / k)
-    if is_poor or stray_share(shape.network, clusters) > 2 * _TOLERATED_STRAYS:
-        return [tau for tau in reversed(taus) if tau < embedding.tau / _DISTINCT_TAU]
-    return []
+        taus = [tau for tau in taus if tau > _DISTINCT_TAU * embedding.tau]
+    elif (
+        attempt.totals.modularity(1.0) < _POOR * (1 - 1 / k)
+        or attempt.stray_share > 2 * _TOLERATED_STRAYS
+    ):
+        taus = [tau for tau in reversed(taus) if tau < embedding.tau / _DISTINCT_TAU]
+    else:
+        return []
+    return [tau for tau in taus if _rescales_unevenly(shape.network.strength, embedding.tau, tau)]
+
+
+def _rescales_unevenly(strength: Floats, tau: float, other: float) -> bool:
+    """Tell whether another τ does more than scale the matrix, as it would at equal degrees."""
+    strength = strength[strength > 0]
+    return bool(np.std(np.log(strength + tau) - np.log(strength + other)) > _EVEN_RESCALING)
 
 
 def _score(attempt: Attempt, undamped_and_damped: tuple[Network, Network]) -> float:
@@ -131,9 +137,11 @@ def _score(attempt: Attempt, undamped_and_damped: tuple[Network, Network]) -> fl
 
     The damped weights get a third of the say, or a few heavy edges would decide.
     """
-    clusters = Clusters.from_labels(attempt.labels)
-    modularities = [
-        cluster_totals(network, clusters).modularity(1.0) for network in undamped_and_damped
-    ]
-    strays = max(stray_share(undamped_and_damped[0], clusters) - _TOLERATED_STRAYS, 0)
-    return round(float(np.average(modularities, weights=[2, 1])) - strays / 2, 9)
+    undamped, damped = (_modularity(attempt, network) for network in undamped_and_damped)
+    strays = max(attempt.stray_share - _TOLERATED_STRAYS, 0)
+    return round((2 * undamped + damped) / 3 - strays / 2, 9)
+
+
+def _modularity(attempt: Attempt, network: Network) -> float:
+    is_own = network is attempt.embedding.conditioned.network
+    return (attempt.totals if is_own else cluster_totals(network, attempt.clusters)).modularity(1.0)

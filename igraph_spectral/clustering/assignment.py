@@ -23,12 +23,12 @@ _SEARCH_TOLERANCE, _FINAL_TOLERANCE = 3e-4, 1e-3
 
 
 def assign_rows(points: Points, k: int, assign: str, run: Run) -> np.ndarray:
-    """Return k non-empty clusters: by pivoted QR of the vectors, then k-means on the points.
+    """Return k non-empty clusters: by pivoting on the vectors, then k-means on the points.
 
     Only samples of the rows leave their device.
     """
     n, rng, vectors = len(points), run.rng(1), points.vectors[:, :k]
-    axes = find_axes(vectors, points.squares, rng)
+    axes = find_axes(vectors, points.squares, rng, rough=assign != "qr")
     if assign == "qr":
         labels = axes.label(vectors, run)
         labels[axes.pivots] = np.arange(k)

@@ -3,6 +3,7 @@
 import heapq
 import warnings
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ from ..embedding.embedding import Embedding
 from ..embedding.methods import METHODS
 from ..embedding.scaling import MAGNIFYING, SCALINGS
 from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
-from ..graphs.labels import UNASSIGNED
+from ..graphs.labels import UNASSIGNED, Clusters
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
 from ..linalg.voting import flood
 from ..partition import Partition
 from ..quality.scores import normalized_cut
-from ..quality.strays import absorb_strays
+from ..quality.strays import absorb_strays, find_strays
+from ..quality.totals import Totals, cluster_totals
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Labels, Mask, Offsets, Reals
 from ..runtime.run import Run, start_run
@@ -44,11 +46,36 @@ class Discretization(NamedTuple):
     assign: str = "kmeans"
 
 
-class Attempt(NamedTuple):
-    """An embedding, with the scaling that was used, and the labels that it gives."""
-
+class _Labelled(NamedTuple):
     embedding: Embedding
     labels: Labels
+
+
+class Attempt(_Labelled):
+    """An embedding, with the scaling that was used, and the labels that it gives.
+
+    Each measure of the labels is taken once, on the conditioned network.
+    """
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        """The labels without gaps."""
+        return Clusters.from_labels(self.labels)
+
+    @cached_property
+    def totals(self) -> Totals:
+        """The weight inside and around each cluster."""
+        return cluster_totals(self.embedding.conditioned.network, self.clusters)
+
+    @cached_property
+    def strays(self) -> Mask:
+        """The vertices outside the largest connected piece of their cluster."""
+        return find_strays(self.embedding.conditioned.network, self.clusters)
+
+    @property
+    def stray_share(self) -> float:
+        """The share of the assigned vertices that are strays."""
+        return float(np.count_nonzero(self.strays) / self.clusters.sizes.sum())
 
 
 def cluster_embedding(
@@ -92,7 +119,7 @@ def without_strays(attempt: Attempt) -> Attempt:
     embedding, labels = attempt
     if not embedding.settings.is_adaptive or embedding.relative_gap >= CLEAR_GAP:
         return attempt
-    return Attempt(embedding, absorb_strays(embedding.conditioned.network, labels))
+    return Attempt(embedding, absorb_strays(embedding.conditioned.network, labels, attempt.strays))
 
 
 def label_vertices(
@@ -109,7 +136,8 @@ def label_vertices(
         labels = group_whole(components, majors, k)
         return labels if among is None else np.where(among, labels, UNASSIGNED)
 
-    labels, used, with_extra = np.full(network.n, UNASSIGNED), 0, spectrum.select(k, how.extra)
+    labels = np.full(network.n, UNASSIGNED, np.int32)
+    used, with_extra = 0, spectrum.select(k, how.extra)
     for component, (_, pairs) in spectrum.select(k).items():
         part = with_extra[component]
         if component == COUPLED:
@@ -117,14 +145,16 @@ def label_vertices(
         if among is not None:
             part = part.rows(among[part.vertices])
         count = min(pairs.values.size, part.vertices.size)
-        labels[part.vertices] = used
+        found = np.zeros(part.vertices.size, np.int32)
+        is_noisy: Mask | slice = slice(0)
         if count > 1:
-            mass = network.strength[part.vertices] + embedding.tau
-            points = Points(part.pairs, mass, network.n, how.scaling, how.power, run)
+            points = Points(part, embedding, how.scaling, how.power, run)
             found = assign_rows(points, count, how.assign, run)
-            labels[part.vertices] += found
             if how.scaling in MAGNIFYING and component != COUPLED:
-                labels[part.vertices[_noisy_rows(part.pairs, points.squares, found)]] = UNASSIGNED
+                is_noisy = _noisy_rows(part.pairs, points.squares, found)
+        found += used
+        found[is_noisy] = UNASSIGNED
+        labels[part.vertices] = found
         used += count
     if (labels == UNASSIGNED).any():
         labels = flood(network.symmetric, labels)[0]
@@ -176,4 +206,5 @@ def _noisy_rows(pairs: Eigenpairs, squares: Reals, labels: Labels) -> Mask:
     is_noisy = squares < noise**2 * squares.mean()
     if not is_noisy.any():
         return is_noisy
-    return is_noisy & (np.bincount(labels, ~is_noisy) > 0)[labels]
+    sizes = np.bincount(labels)
+    return is_noisy & (np.bincount(labels[is_noisy], minlength=sizes.size) < sizes)[labels]

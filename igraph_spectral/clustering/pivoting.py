@@ -29,10 +29,11 @@ class Axes(NamedTuple):
         return np.concatenate(run.map_rows(nearest, vectors, rows))
 
 
-def find_axes(vectors: Reals, squares: Reals, rng: np.random.Generator) -> Axes:
+def find_axes(vectors: Reals, squares: Reals, rng: np.random.Generator, *, rough: bool) -> Axes:
     """Pick the k most independent rows of n × k eigenvectors, from a sample.
 
-    Rows are drawn in proportion to their `squares`.
+    Rows are drawn in proportion to their `squares`. `rough` takes the pivots of an LU, which start
+    k-means as well as those of the QR, in a tenth of the time.
     """
     n, k = vectors.shape
     draws = max(_SMALL_SAMPLE, int(2 * k * np.log(k)))
@@ -42,6 +43,18 @@ def find_axes(vectors: Reals, squares: Reals, rng: np.random.Generator) -> Axes:
         marks = (rng.random() + np.arange(draws)) * (leverage[-1] / draws)
         rows = np.union1d(leverage[:-1].searchsorted(marks), rows[:k])  # At least k of them.
     sample = to_host(vectors[rows])
-    best = scipy.linalg.qr(sample.T, mode="r", pivoting=True, check_finite=False)[1][:k]
-    left, _, right = np.linalg.svd(sample[best].T)
+    best = _lu_pivots(sample) if rough else _qr_pivots(sample)
+    left, _, right = scipy.linalg.svd(sample[best].T, check_finite=False)
     return Axes(rows[best], left @ right)
+
+
+def _qr_pivots(rows: Reals) -> Offsets:
+    return scipy.linalg.qr(rows.T, mode="r", pivoting=True, check_finite=False)[1][: rows.shape[1]]
+
+
+def _lu_pivots(rows: Reals) -> Offsets:
+    exchanges = scipy.linalg.get_lapack_funcs("getrf", [rows])(rows)[1]
+    order = np.arange(len(rows))
+    for place, other in enumerate(exchanges.tolist()):
+        order[place], order[other] = order[other], order[place]
+    return order[: rows.shape[1]]

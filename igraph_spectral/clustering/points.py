@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from ..embedding.embedding import Embedding
 from ..embedding.scaling import scale_rows
+from ..embedding.spectrum import ComponentSpectrum
 from ..linalg.dense import all_row_squares
-from ..linalg.eigensolver import Eigenpairs
-from ..runtime.arrays import Floats, Reals
+from ..runtime.arrays import Reals
 from ..runtime.devices import beside
 from ..runtime.run import Run
 
@@ -15,8 +16,7 @@ from ..runtime.run import Run
 class Points:
     """Scaled rows in single precision, on a scale that k-means can square.
 
-    Each vector is first multiplied by its eigenvalue to the `power`. `mass` is strength + τ for
-    each row, in a graph of n vertices.
+    Each vector is first multiplied by its eigenvalue to the `power`.
 
     Attributes
     ----------
@@ -25,19 +25,21 @@ class Points:
     """
 
     def __init__(
-        self, pairs: Eigenpairs, mass: Floats, n: int, scaling: str, power: float, run: Run
+        self, part: ComponentSpectrum, embedding: Embedding, scaling: str, power: float, run: Run
     ) -> None:
-        values, self.vectors = pairs[:2]
+        values, self.vectors = part.pairs[:2]
         self.squares = all_row_squares(self.vectors, run)
         self._emphasis = None
         if power:
             emphasis = np.abs(values / (np.abs(values).max() or 1.0)) ** power
             self._emphasis = beside(self.vectors, emphasis, self.vectors.dtype)
-        self._scaling, self._n = scaling, n
-        if scaling == "unit" and not power:  # The lengths to divide by are known.
-            self._scaling, self._mass = "degree", self.squares
-        else:
+        network = embedding.conditioned.network
+        self._scaling, self._n, self._mass = scaling, network.n, self.squares
+        if scaling == "degree":
+            mass = network.strength[part.vertices] + embedding.tau
             self._mass = mass / mass.max()
+        elif scaling == "unit" and not power:  # The squared lengths are known, and serve as masses.
+            self._scaling = "degree"
 
     def __len__(self) -> int:
         return len(self.vectors)

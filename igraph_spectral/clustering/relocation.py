@@ -11,7 +11,8 @@ from ..runtime.run import Run
 from .kmeans import KMeansFit, lloyd
 
 _MOST_ROUNDS = 5  # Each costs a k-means run on the sample; later ones rarely gain.
-_SPLIT_ITERATIONS = 2  # Of 2-means, which only has to rank the splits.
+_LEAST_GAIN = 0.2  # Of a mean cluster's inertia. A round that gains less has only stirred noise.
+_SPLIT_ITERATIONS = 3  # Of 2-means, which only has to rank the splits.
 _MERGE_DISCOUNT = 1.5  # A merge costs less than Ward's rise, as other clusters take some points.
 
 
@@ -22,9 +23,10 @@ def relocate_centres(points: Reals, fit: KMeansFit, tolerance: float, run: Run) 
         if centres is None:
             break
         moved = lloyd(points, centres, tolerance, run, near=fit)
-        if moved.inertia >= fit.inertia:
+        gain = 1 - moved.inertia / fit.inertia if moved.inertia < fit.inertia else 0.0
+        fit = moved if gain else fit
+        if gain * len(centres) < _LEAST_GAIN:
             break
-        fit = moved
     return fit
 
 

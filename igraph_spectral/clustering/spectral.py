@@ -55,7 +55,7 @@ def spectral_clustering(
         Divide each row by its length, by nothing, by √(d + τ) or by its first entry. None takes
         the method's own or, on a neighbour graph under "auto", "degree" if that cuts far less.
     assign : {"kmeans", "qr"}, default "kmeans"
-        k-means started from a pivoted QR, or the QR alone.
+        k-means on the scaled rows, or a pivoted QR of the eigenvectors.
     min_core : int, default 0
         Cluster only this core, then label the periphery from its neighbours. The result's
         `embedding` is then the core's.

@@ -22,11 +22,12 @@ def stray_share(network: Network, clusters: Clusters) -> float:
     return float(np.count_nonzero(find_strays(network, clusters)) / clusters.sizes.sum())
 
 
-def absorb_strays(network: Network, labels: Labels) -> Labels:
-    """Give each stray piece of a cluster to the clusters around it."""
+def absorb_strays(network: Network, labels: Labels, strays: Mask | None = None) -> Labels:
+    """Give each stray piece of a cluster to the clusters around it. The `strays` may be known."""
     clusters = Clusters.from_labels(labels)
-    is_stray = find_strays(network, clusters)
-    is_stray &= (np.bincount(clusters.labels, ~is_stray) > 1)[clusters.labels]  # Make no singleton.
+    strays = find_strays(network, clusters) if strays is None else strays
+    # Make no singleton.
+    is_stray = strays & (np.bincount(clusters.labels, ~strays) > 1)[clusters.labels]
     if not 0 < np.count_nonzero(is_stray) <= _MOST_STRAYS * network.n:
         return labels
     return flood_over(network.symmetric, np.where(is_stray, UNASSIGNED, labels), labels)
