@@ -15,7 +15,12 @@ import igraph as ig
 from .timing import print_table, timed
 
 IMPORTS = "import igraph, scipy.sparse"
-FIRST_CALL = "import igraph_spectral as igs; igs.{}(igs.planted_partition(5000, 4, mixing=0.5), 4)"
+FIRST_CALL = "import igraph_spectral as igs; igs.{}(igs.planted_partition(5000, 4, mixing=0.5){})"
+FIRST_CALLS = {
+    "spectral_clustering": ("spectral_clustering", ", 4"),
+    "find_communities with k": ("find_communities", ", 4"),
+    "find_communities without k": ("find_communities", ""),
+}
 
 
 def run_python(*arguments, folder, cold=False):
@@ -39,8 +44,8 @@ def main():
         }
         for call in calls.values():
             call()  # Fills the caches.
-        for name in ("spectral_clustering", "find_communities"):
-            calls[f"first {name} ever"] = partial(python, "-c", FIRST_CALL.format(name), cold=True)
+        for name, call in FIRST_CALLS.items():
+            calls[f"first {name} ever"] = partial(python, "-c", FIRST_CALL.format(*call), cold=True)
         print_table(
             "new processes", {name: {"seconds": timed(call)[0]} for name, call in calls.items()}
         )

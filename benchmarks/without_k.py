@@ -17,6 +17,7 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import adjusted_rand_score
 
 import igraph_spectral as igs
+from igraph_spectral.comparison.resolution import search_resolution
 
 from . import datasets, families, peers
 from .timing import print_machine, print_table, timed
@@ -106,6 +107,15 @@ def hierarchy():
     print_table("the hierarchy", rows)
 
 
+def leiden_searched_for(graph, k):
+    def cluster(resolution):
+        found = graph.community_leiden("modularity", resolution=resolution)
+        return len(found), found.membership
+
+    random.seed(0)
+    return search_resolution(cluster, k, 1.0)
+
+
 def time():
     rows = {}
     for name, k in datasets.SPEED_SUITE.items():
@@ -114,13 +124,14 @@ def time():
                 "Leiden": partial(peers.igraph_leiden, graph, 0),
                 "without k": partial(igs.find_communities, graph, progress=False),
                 "with k": partial(igs.find_communities, graph, k, progress=False),
+                "Leiden searched for k": partial(leiden_searched_for, graph, k),
                 "hierarchy": partial(igs.find_hierarchy, graph, progress=False),
             }
             rows[name] = {label: timed(call, enough=3)[0] for label, call in calls.items()}
     seconds = print_table("seconds", rows)
     ratios = seconds.div(seconds.pop("Leiden"), axis=0)
     mean = {"geometric mean": ratios.apply(geometric_mean).to_dict()}
-    print_table("our time over Leiden's", ratios.T.to_dict() | mean)
+    print_table("the time over that of one Leiden run", ratios.T.to_dict() | mean)
 
 
 def main():
@@ -128,6 +139,7 @@ def main():
     small = igs.planted_partition(2000, 4, mean_degree=6, mixing=0.5)
     igs.find_hierarchy(small)
     igs.find_communities(small, 6)
+    igs.find_communities(small, 100)
     print_machine()
     for name in sys.argv[1:] or parts:
         parts[name]()

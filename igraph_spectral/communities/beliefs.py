@@ -24,7 +24,18 @@ from ..runtime.compilation import uncounted_kernel
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
 from .edge_counts import count_edges
-from .messages import LISTED, MOST_EVIDENCE, Beliefs, Mail, Model, new_scratch, update_vertices
+from .messages import (
+    ANCHORED,
+    FREE,
+    LISTED,
+    MAY_SETTLE,
+    MOST_EVIDENCE,
+    Beliefs,
+    Mail,
+    Model,
+    new_scratch,
+    update_vertices,
+)
 
 
 class Schedule(NamedTuple):
@@ -32,12 +43,15 @@ class Schedule(NamedTuple):
 
     most_rounds: int
     steady: float  # The change in the mean belief that makes a round the last.
+    state: int = FREE  # Of every vertex, at first.
 
 
 # Only graphs near the limit of detection need over twenty rounds to calibrate their probabilities.
 CALIBRATING = Schedule(100, 5e-4)
 # Later rounds change few labels, and the search makes several calls.
 _LABELLING = Schedule(5, 8e-3)
+# Among clear clusters, a start's certainty is no accident, and holds for most edges.
+_CLEAR_LABELLING = Schedule(2, 8e-3, MAY_SETTLE)
 
 # Lower bounds for an anchor would also fix vertices that chance has made sure.
 _HUB, _BEYOND_DOUBT = 3, 0.999  # In mean degrees, and as a probability.
@@ -45,14 +59,17 @@ _SWEEPS = 3  # Of moves, so that a vertex can follow a neighbour that moved afte
 _MOST_BITS = 24  # Of a probability: all that single precision holds.
 
 
-def most_probable_labels(model: BlockModel, start: Clusters, run: Run) -> Indices:
+def most_probable_labels(
+    model: BlockModel, start: Clusters, run: Run, *, are_clear: bool = False
+) -> Indices:
     """Return each vertex's likeliest label among its own and its neighbours'.
 
     Clusters may end empty.
     """
     labels = start.labels.copy()
     if start.size > 1:
-        beliefs = propagate_beliefs(model.matrix, start.labels, start.size, _LABELLING, run)
+        schedule = _CLEAR_LABELLING if are_clear else _LABELLING
+        beliefs = propagate_beliefs(model.matrix, start.labels, start.size, schedule, run)
         _choose_labels(model.matrix, beliefs, labels)
     return labels
 
@@ -70,12 +87,12 @@ def propagate_beliefs(
         partial(count_edges, matrix, labels),
         partial(_find_mirrors, matrix, matrix.indptr[:-1].astype(mirrors.dtype), mirrors),
     ]
-    graph, anchored = run.map(call, preparations)[0], np.zeros(n, bool)
+    graph, states = run.map(call, preparations)[0], np.full(n, schedule.state, np.int8)
     spans = row_spans(matrix.indptr, max(2**15, 8 * k))  # Each task has arrays of length k.
 
     def update(model: Model, mail: Mail, span: slice) -> Floats:
         sums, rows, scratch = np.zeros((k + 1, 4)), (span.start, span.stop), new_scratch(k)
-        update_vertices(graph, labels, anchored, model, *rows, mail, scratch, beliefs, sums)
+        update_vertices(graph, labels, states, model, *rows, mail, scratch, beliefs, sums)
         return sums
 
     words, bits = np.empty((entries, LISTED), np.uint32), min(32 - k.bit_length(), _MOST_BITS)
@@ -83,12 +100,13 @@ def propagate_beliefs(
     for step in range(schedule.most_rounds):
         # A vertex overwrites what it has read with its replies, so messages need only one array.
         # They wait in the receiver's row and in the sender's, by turns.
-        mail = Mail(words, bits, mirrors if step % 2 else mirrors[:0], heard, np.empty_like(labels))
+        slots, is_last = mirrors if step % 2 else mirrors[:0], step == schedule.most_rounds - 1
+        mail = Mail(words, bits, slots, heard, np.empty_like(labels), is_last)
         sums, heard = run.sum(partial(update, _fit(sums), mail), spans), mail.told
         run.progress.step("averaging")
         own = beliefs.probabilities[:, 0]
         if step == 0:
-            anchored[:] = _anchors(own, labels, k, graph.degree)
+            np.maximum(states, ANCHORED, out=states, where=_anchors(own, labels, k, graph.degree))
         before, confidence = confidence, own.mean()
         if abs(confidence - before) < schedule.steady:
             break
@@ -128,7 +146,7 @@ def _fit(sums: Floats) -> Model:
     log_ratio = np.append(log_ratio, prior @ log_ratio).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
     field = np.append(field, np.average(field, weights=share) if share.any() else 0.0)
     single = log_ratio.astype(np.float32)
-    return Model(single, np.exp(single), field, np.log(prior), prior, largest)
+    return Model(single, np.exp(single), field, np.log(prior), prior, float(single.max()), largest)
 
 
 @uncounted_kernel

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graphs.matrices import to_scipy
+from ..linalg.branchless import choose
 from ..linalg.csr import Csr, extremes
 from ..linalg.rows import map_rows
 from ..runtime.arrays import Floats, Indices
@@ -50,7 +51,7 @@ def _count(counted: Counted, labels: Indices, heaviest: float, first: int, stop:
             weight = max(weights[entry] / heaviest, 1e-150)  # Its square must stay in range.
             total += weight
             squares += weight * weight
-            inside += weight * (labels[np.uint32(indices[entry])] == labels[vertex])
+            inside += choose(labels[np.uint32(indices[entry])] == labels[vertex], weight, 0.0)
         if total:
             counted.unit[vertex] = heaviest * (squares / total)
             counted.degree[vertex] = total * (total / squares)

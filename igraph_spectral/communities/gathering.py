@@ -30,11 +30,6 @@ class Gathered(NamedTuple):
     found: Candidate
     free: Candidate
 
-    @property
-    def is_clear(self) -> bool:
-        """Whether it is beyond doubt. Only where blocks are faint do eigenvectors find better."""
-        return self.found.saving > 0 and not (self.found.is_faint and self.free.tree.is_flat)
-
 
 def gather_k(
     network: Network, model: BlockModel, vertices: Offsets, k: int, run: Run

@@ -16,7 +16,9 @@ from ..runtime.run import Run
 # A group with a larger share of its cluster's volume could straddle two parts, so a split takes
 # it apart. A lower share finds slightly better parts, and moves more vertices one by one.
 _LARGE_GROUP = 0.03
-_MOST_PASSES = 3  # Over a few clusters, where they cost next to nothing.
+# A sweep over the vertices that gains less modularity is the last. A higher value could stop on the
+# plateau before large blocks take shape.
+_MIN_SWEEP_GAIN = 1e-3
 
 
 class Greedy:
@@ -78,7 +80,7 @@ class Greedy:
         """Move the vertices of that graph between the clusters of `start`, and keep them all."""
         level = _at(level, resolution)
         engine = self._engine(level, start.k)
-        return Clusters.from_labels(engine.optimize(level, start.labels, _MOST_PASSES))
+        return Clusters.from_labels(engine.optimize(level, start.labels, 1))
 
     def _move_groups_then_vertices(self, engine: Engine, labels: Indices) -> Indices:
         level, (groups, count) = engine.objective.level, _nested(self._groups, labels)
@@ -87,12 +89,12 @@ class Greedy:
             labels_of_groups(labels, groups, count),
         )
         *_, labels = engine.passes(coarse, labels, 1, try_singletons=engine.k is None)
-        return engine.move_vertices(level, labels[groups])[0]
+        return _move_vertices(engine, labels[groups])
 
     def _group_and_cluster(self, level: Level, groups: Indices) -> tuple[Indices, Indices]:
         """Return the groups after vertices have moved between them, and the clusters of those."""
         engine = self._engine(level)
-        groups, count = renumber(engine.move_vertices(level, groups)[0])
+        groups, count = renumber(_move_vertices(engine, groups))
         coarse = engine.aggregate(level, groups, count)
         labels, _ = engine.move_vertices(coarse, np.arange(count, dtype=np.int32))
         return groups, engine.optimize(coarse, labels, 1)[groups]
@@ -106,6 +108,10 @@ class Greedy:
 def least_sizes(sizes: Offsets) -> Offsets:
     """Return how far clusters may shrink where k is given, lest they be kept in name only."""
     return np.clip(sizes // 4 + 1, 2, sizes)
+
+
+def _move_vertices(engine: Engine, labels: Indices) -> Indices:
+    return engine.move_vertices(engine.objective.level, labels, min_sweep_gain=_MIN_SWEEP_GAIN)[0]
 
 
 def _at(level: Level, resolution: float) -> Level:

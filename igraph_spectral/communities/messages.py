@@ -13,8 +13,12 @@ from .edge_counts import Counted
 
 LISTED = 4  # Clusters in a message. Fewer lose accuracy on noisy graphs; more cost memory.
 UNSURE = -1
+# The states of a vertex. An anchored one keeps its beliefs, and tells its neighbours that it is
+# certain. A settled one does not even listen. One that may settle does so once it is certain.
+FREE, MAY_SETTLE, ANCHORED, SETTLED = range(4)
 MOST_EVIDENCE = np.float32(20)  # Of one edge, in nats. More could not be taken out of a sum again.
 _NEGLIGIBLE = 1e-3  # A change in a neighbour's odds that is not worth telling it.
+_DECISIVE = -np.log(_NEGLIGIBLE)
 _FAINTEST = -25.0  # Log-odds that lag by more count as no chance, which spares an exponential.
 _EDGES_AHEAD = 12  # How far to prefetch: enough to hide a cache miss.
 _Entry = int | np.uint64
@@ -38,6 +42,7 @@ class Model(NamedTuple):
     field: Floats  # What each edge of a vertex costs it, for the links that a member would have.
     log_prior: Floats
     prior: Floats
+    highest_log_ratio: float
     largest: Indices  # These are weighed for every vertex, so that a small k is exact.
 
 
@@ -53,6 +58,8 @@ class Mail(NamedTuple):
     heard, told : ndarray
         In the last round and in this one, the cluster of each vertex that is certain, or `UNSURE`.
         A certain vertex writes no words, which on clear graphs saves most of the time.
+    is_last : bool
+        Whether no round follows, so that no vertex need write any.
     """
 
     words: np.ndarray
@@ -60,6 +67,7 @@ class Mail(NamedTuple):
     slots: np.ndarray
     heard: Indices
     told: Indices
+    is_last: bool
 
 
 class Scratch(NamedTuple):
@@ -82,7 +90,7 @@ def new_scratch(k: int) -> Scratch:
 def update_vertices(
     graph: Counted,
     labels: Indices,
-    anchored: Mask,
+    states: np.ndarray,
     model: Model,
     first: int,
     stop: int,
@@ -91,16 +99,23 @@ def update_vertices(
     beliefs: Beliefs,
     sums: Floats,
 ) -> None:
-    """Update a run of vertices, and add their beliefs to `sums`, as in `Counted.sums`.
-
-    An anchored vertex keeps its beliefs, and tells its neighbours that it is certain.
-    """
+    """Update a run of vertices, and add their beliefs to `sums`, as in `Counted.sums`."""
     for vertex in range(np.uint32(first), np.uint32(stop)):
-        candidates = _enlist(scratch, np.uint32(labels[vertex]), 0)
+        label, degree = np.uint32(labels[vertex]), graph.degree[vertex]
+        if states[vertex] == MAY_SETTLE and _is_deep_inside(graph, vertex, label, model):
+            states[vertex] = SETTLED
+            for rank in range(LISTED):
+                beliefs.clusters[vertex, rank] = label
+                beliefs.probabilities[vertex, rank] = rank == 0
+        if states[vertex] == SETTLED:
+            mail.told[vertex] = label
+            _count(sums, label, 1.0, graph, vertex, graph.inside[vertex])
+            continue
+        candidates = _enlist(scratch, label, 0)
         for place in range(model.largest.size):
             candidates = _enlist(scratch, np.uint32(model.largest[place]), candidates)
         candidates, inside_any, strongest = _listen(graph, vertex, model, mail, scratch, candidates)
-        degree, rest, is_certain = graph.degree[vertex], 0.0, anchored[vertex]
+        rest, is_certain = 0.0, states[vertex] == ANCHORED
         if is_certain:
             for place in range(candidates):
                 scratch.odds[scratch.clusters[place]] = place == 0
@@ -110,21 +125,38 @@ def update_vertices(
             # It would still be certain without its strongest message.
             is_certain = (1 - beliefs.probabilities[vertex, 0]) * np.exp(strongest) < _NEGLIGIBLE
         mail.told[vertex] = labels[vertex] if is_certain else UNSURE
-        if not is_certain:
+        if not (is_certain or mail.is_last):
             _reply(graph, vertex, model, mail, scratch, beliefs)
+        if is_certain and states[vertex] == MAY_SETTLE:
+            states[vertex] = SETTLED
         for place in range(candidates):
             cluster = np.uint32(scratch.clusters[place])
             probability = scratch.odds[cluster]
             if probability > 0:
-                sums[cluster, 0] += probability
-                sums[cluster, 1] += probability * degree
-                sums[cluster, 2] += probability * (scratch.inside[cluster] + inside_any)
-                sums[cluster, 3] += probability * graph.popularity[vertex]
+                inside = scratch.inside[cluster] + inside_any
+                _count(sums, cluster, probability, graph, vertex, inside)
             scratch.odds[cluster] = scratch.inside[cluster] = scratch.is_candidate[cluster] = 0
-        sums[-1, 0] += rest
-        sums[-1, 1] += rest * degree
-        sums[-1, 2] += rest * inside_any
-        sums[-1, 3] += rest * graph.popularity[vertex]
+        _count(sums, np.uint32(model.prior.size), rest, graph, vertex, np.float64(inside_any))
+
+
+@uncounted_inline
+def _is_deep_inside(graph: Counted, vertex: Index, label: Index, model: Model) -> bool:
+    """Tell whether it would be certain even if all its other edges led to the best rival."""
+    degree, inside = graph.degree[vertex], graph.inside[vertex]
+    own = (
+        model.log_prior[label] - degree * model.field[label] + (inside - 1) * model.log_ratio[label]
+    )
+    return own - (degree - inside) * model.highest_log_ratio > _DECISIVE
+
+
+@uncounted_inline
+def _count(
+    sums: Floats, cluster: Index, probability: float, graph: Counted, vertex: Index, inside: float
+) -> None:
+    sums[cluster, 0] += probability
+    sums[cluster, 1] += probability * graph.degree[vertex]
+    sums[cluster, 2] += probability * inside
+    sums[cluster, 3] += probability * graph.popularity[vertex]
 
 
 @uncounted_inline

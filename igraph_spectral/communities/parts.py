@@ -14,6 +14,7 @@ import numpy as np
 from ..graphs.labels import Clusters
 from ..linalg.csr import Csr, row_spans
 from ..linalg.selection import within_labels
+from ..quality.block_model import BlockModel
 from ..runtime.arrays import Floats, Indices, Mask, Reals
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run
@@ -26,6 +27,7 @@ _SPARE_STEPS = 6
 _GROWN = 1.5  # In squared length. That of a random cluster's vector stays near a half.
 # If the interval reaches this share of the leading eigenvalue, no part could stand out from it.
 _BLURRED = 0.8
+_DEVIATIONS = 6  # Chance makes no outsider among a billion vertices.
 
 
 class _Recurrence(NamedTuple):
@@ -44,10 +46,10 @@ class Parts(NamedTuple):
     side: Mask  # Of the cut that the vector suggests, in a cluster where that has grown.
 
 
-def look_for_parts(matrix: Csr, clusters: Clusters, run: Run) -> Parts:
-    """Test all clusters of a symmetric matrix."""
+def look_for_parts(model: BlockModel, clusters: Clusters, run: Run) -> Parts:
+    """Test all clusters."""
     labels, k = clusters.labels, clusters.size
-    inside = within_labels(matrix, labels)
+    inside = within_labels(model.matrix, labels)
     degree, sizes = inside.row_sums(), np.bincount(labels)
     volumes = np.maximum(np.bincount(labels, degree), 1e-100)
     mass = degree + (_TAU_SHARE * volumes / sizes)[labels]
@@ -83,7 +85,14 @@ def look_for_parts(matrix: Csr, clusters: Clusters, run: Run) -> Parts:
     # If the vector has one value on each of two parts, this lies midway, whatever their sizes.
     middle = np.bincount(labels, squares * vector) / (2 * np.maximum(grown_length, 1e-300))
     is_doubted = has_grown | (radius > _BLURRED * leading)
+    is_doubted[labels[_are_outsiders(degree / model.unit, model.degrees, labels)]] = True
     return Parts(is_doubted[labels], has_grown[labels] & (vector > middle[labels]))
+
+
+def _are_outsiders(inside: Floats, degrees: Floats, labels: Indices) -> Mask:
+    """Mark those that keep far fewer edges inside than their cluster does, such as a global hub."""
+    share = (np.bincount(labels, inside) / np.maximum(np.bincount(labels, degrees), 1e-300))[labels]
+    return share * degrees - inside > _DEVIATIONS * np.sqrt(share * degrees)
 
 
 @uncounted_kernel

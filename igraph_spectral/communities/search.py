@@ -97,7 +97,7 @@ def _with_blocks_split(best: Candidate, greedy: Greedy, run: Run, again: bool) -
     Greedy moves can leave a small block padded with members of a large one, and so merged into it
     again. Later rounds therefore first cut each cluster where its test suggests.
     """
-    clusters, parts = best.clusters, look_for_parts(best.model.matrix, best.clusters, run)
+    clusters, parts = best.clusters, look_for_parts(best.model, best.clusters, run)
     if not parts.is_doubted.any():
         return None
     if again:
@@ -117,7 +117,7 @@ def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:
     """Give each vertex its most probable cluster, by belief propagation."""
     if found.is_averaged:
         return found
-    labels = most_probable_labels(found.model, found.clusters, run)
+    labels = most_probable_labels(found.model, found.clusters, run, are_clear=not found.is_faint)
     result = replace(found, clusters=Clusters.from_labels(labels))
     result.is_averaged = bool(np.mean(labels != found.clusters.labels) < _MANY_MOVED)
     return result

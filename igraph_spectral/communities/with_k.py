@@ -1,5 +1,6 @@
 """Exactly k communities: greedy and spectral proposals, judged and polished."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
@@ -20,7 +21,7 @@ from ..embedding.embedding import Embedding, Settings, solve_embedding
 from ..embedding.regularization import automatic_tau
 from ..embedding.shape import Shape
 from ..graphs.conditioning import Conditioned, self_weighted_mean
-from ..graphs.labels import Clusters
+from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import MatrixNetwork, Network
 from ..graphs.triangles import edge_overlap
 from ..quality.block_model import BlockModel
@@ -55,21 +56,27 @@ _MORE_STRAYS = 0.02  # Likewise, as moves of whole groups can leave a cloud in p
 _MORE_SINGLETONS = 1.1  # Labels of singletons are cheap, so too high a k would be kept by them.
 
 
-def find_k_communities(network: Network, k: int, run: Run) -> Candidate:
+def find_k_communities(
+    network: Network, k: int, run: Run, *, tries_greedy: bool = True
+) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
     model, shape = BlockModel.of(network), Shape(network, run.threads)
-    early = _early_greedy_proposal(shape, model, k, run)
-    if early is not None and early.is_clear:
-        return _polished(
-            replace(early.found, embedding=deferred_embedding(shape, k, run)), network, run
-        )
+    early = _early_greedy_proposal(shape, model, k, run) if tries_greedy else None
+    if early is not None and _stands(early, k):
+        deferred = deferred_embedding(shape, k, run)
+        return _polished(replace(early.found, embedding=deferred), network, run)
+
+    @cache
+    def greedy_proposal() -> Gathered | None:
+        assigned = np.flatnonzero(labels != UNASSIGNED)
+        return early or gather_k(network, model, assigned, k, run) if tries_greedy else None
 
     embedding, labels = _default_proposal(shape, k, run)
     best = default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)
     if k == network.n or not default.fit.is_cut:
         return default
     if _may_have_rivals(default, embedding):
-        best = _best_rival(default, embedding, early, run)
+        best = _best_rival(default, embedding, greedy_proposal, run)
     if best.saving <= 0 and _weights_hide_blocks(network, k, run):
         found = find_k_communities(
             MatrixNetwork(network.symmetric.pattern(), directed=False), k, run
@@ -82,6 +89,12 @@ def _are_vectors_costly(shape: Shape, k: int) -> bool:
     """Tell whether to spare them if greedy moves can. Maps and clouds need them at any cost."""
     is_large = shape.network.symmetric.data.size * k > _CHEAP_WORK
     return is_large and not shape.is_long and not shape.is_neighbour_graph
+
+
+def _stands(greedy: Gathered, k: int) -> bool:
+    """Tell whether a greedy proposal is beyond doubt. Vectors win only on a few faint blocks."""
+    are_faint_blocks = greedy.found.is_faint and greedy.free.tree.is_flat
+    return greedy.found.saving > 0 and (k >= MANY_VECTORS or not are_faint_blocks)
 
 
 def _early_greedy_proposal(shape: Shape, model: BlockModel, k: int, run: Run) -> Gathered | None:
@@ -116,7 +129,7 @@ def _polished(best: Candidate, network: Network, run: Run, keeps_strays: bool = 
     """Give each vertex its most probable cluster, and stray pieces to the clusters around them."""
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
-    likeliest = most_probable_labels(best.model, best.clusters, run)
+    likeliest = most_probable_labels(best.model, best.clusters, run, are_clear=not best.is_faint)
     labels = best.clusters._replace(labels=_with_shrunken_restored(best.clusters, likeliest)).marked
     labels = labels if keeps_strays else absorb_strays(network, labels)
     if np.array_equal(labels, best.clusters.marked):
@@ -132,7 +145,10 @@ def _may_have_rivals(default: Candidate, embedding: Embedding) -> bool:
 
 
 def _best_rival(
-    default: Candidate, embedding: Embedding, early: Gathered | None, run: Run
+    default: Candidate,
+    embedding: Embedding,
+    greedy_proposal: Callable[[], Gathered | None],
+    run: Run,
 ) -> Candidate:
     """Set other vectors against the default, then greedy moves against the winner."""
     network, k = embedding.conditioned.network, default.clusters.k
@@ -140,26 +156,18 @@ def _best_rival(
     def best_of(incumbent: Candidate, rivals: list[Candidate]) -> Candidate:
         return shortest(incumbent, *(r for r in rivals if _is_sound(r, default, embedding)))
 
-    @cache
-    def gathered() -> Gathered | None:
-        assigned = np.flatnonzero(default.clusters.labels < k)
-        return early or gather_k(network, default.model, assigned, k, run)
-
-    def greedy_rivals() -> list[Candidate]:
-        return [replace(proposal.found, embedding=embedding)] if (proposal := gathered()) else []
-
-    if (
-        _are_vectors_costly(embedding.spectrum.shape, k)
-        and (proposal := gathered())
-        and proposal.is_clear
-    ):
-        return best_of(default, greedy_rivals())
-    best = best_of(default, _lightly_regularized(embedding, default.model, run))
+    is_worth_sparing = default.saving > 0 and _are_vectors_costly(embedding.spectrum.shape, k)
+    if is_worth_sparing and (greedy := greedy_proposal()) and _stands(greedy, k):
+        return best_of(default, [replace(greedy.found, embedding=embedding)])
+    best = default
+    if embedding.tau > 0:
+        best = best_of(best, _lightly_regularized(embedding, default.model, run))
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
     best = best_of(best, _refinements(best, network, run))
-    if pruned(best).tree.is_flat:  # They are blocks, of which k-means may have halved one.
-        return best_of(best, greedy_rivals())
+    # If they are blocks, k-means may have halved one.
+    if best.saving > 0 and pruned(best).tree.is_flat and (greedy := greedy_proposal()):
+        return best_of(best, [replace(greedy.found, embedding=embedding)])
     return best
 
 

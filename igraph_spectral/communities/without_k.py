@@ -11,20 +11,17 @@ from ..graphs.conditioning import Conditioned, condition
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import Network
 from ..linalg.components import Components, find_components
-from ..linalg.voting import flood_over
 from ..quality.block_model import BlockModel
 from ..runtime.arrays import Labels, Mask, Offsets
 from ..runtime.run import Run
 from .greedy import Greedy
+from .loose import without_loose_clusters
 from .rewiring import beats_rewirings
 from .scale import choose_scale
 from .search import Candidate, pruned, shortest, split_and_merge, with_likeliest_labels
 from .with_k import MANY_VECTORS, find_k_communities
 
 _BLOCKS_PER_SPARE = 12  # More spare clusters catch more small blocks, but add noisy vectors.
-# A cluster is loose if its share of edges inside is under this times all clusters'. Real groups in
-# noisy networks reach three times as much.
-_LOOSE = 0.1
 UNDIVIDED = "components"  # The name of the proposal that splits nothing.
 
 
@@ -34,6 +31,7 @@ class SearchSpace(NamedTuple):
     conditioned: Conditioned
     vertices: Offsets
     network: Network
+    components: Components
     model: BlockModel
     greedy: Greedy
 
@@ -42,9 +40,15 @@ class SearchSpace(NamedTuple):
         """Condition the network, and leave out its fragments."""
         network.require_edges()
         conditioned = condition(network)
-        kept, whole = outside_fragments(conditioned.network), conditioned.network
-        part = whole if kept.size == whole.n else whole.restrict(kept)
-        return cls(conditioned, kept, part, BlockModel.of(part), Greedy(part, run))
+        part, components = conditioned.network, find_components(conditioned.network.symmetric)
+        is_kept = _are_no_fragments(part, components)
+        kept = np.flatnonzero(components.spread(is_kept))
+        if kept.size < part.n:
+            order = components.order[np.repeat(is_kept, components.sizes)]
+            bounds = np.r_[0, np.cumsum(components.sizes[is_kept])]
+            position = np.cumsum(components.spread(is_kept), dtype=np.int32) - 1
+            part, components = part.restrict(kept), Components(position[order], bounds)
+        return cls(conditioned, kept, part, components, BlockModel.of(part), Greedy(part, run))
 
     def all_labels(self, clusters: Clusters) -> Labels:
         """Return the labels of the whole graph."""
@@ -55,13 +59,13 @@ class SearchSpace(NamedTuple):
 
 def find_any_communities(space: SearchSpace, run: Run) -> Candidate:
     """Return the best partition, which is one cluster per component if there is no structure."""
-    components = find_components(space.network.symmetric)
+    components = space.components
     undivided = Candidate(UNDIVIDED, _as_clusters(components), space.model)
     # In a tree every edge is needed to hold it together, so none is evidence of a group.
     is_tree = components.spread(~_has_cycle(space.network, components))
     if is_tree.all():
         return undivided
-    found = _without_loose_clusters(_search(space, undivided, run))
+    found = without_loose_clusters(_search(space, undivided, run), run)
     if not is_tree.any():
         return found
     labels = np.where(is_tree, found.clusters.k + undivided.clusters.labels, found.clusters.labels)
@@ -84,7 +88,7 @@ def _search(space: SearchSpace, undivided: Candidate, run: Run) -> Candidate:
         return shortest(finest, spectral) if is_supported else spectral
     if is_supported:
         return finest
-    modular = replace(rough, clusters=greedy.maximize(1.0))
+    modular = replace(rough, clusters=greedy.maximize(1.0, rough.clusters))
     is_divided = modular.clusters.k > undivided.clusters.k
     return modular if is_divided and beats_rewirings(network, modular.clusters, run) else undivided
 
@@ -100,26 +104,14 @@ def _by_spectrum(
         return None
     # The count overlooks the smallest blocks. Where blocks pay, spare clusters are merged again.
     spare = k // _BLOCKS_PER_SPARE if rival.saving > undivided.saving else 0
-    found = find_k_communities(space.network, min(k + spare, space.network.n), run)
+    found = find_k_communities(
+        space.network, min(k + spare, space.network.n), run, tries_greedy=False
+    )
     if found.clusters.size > found.clusters.k:
         return None  # Told k, it made a fragment of a component that must be a cluster here.
     if found.saving <= undivided.saving:
         return found
     return shortest(found, with_likeliest_labels(split_and_merge(found, space.greedy, run), run))
-
-
-def _without_loose_clusters(found: Candidate) -> Candidate:
-    """Give the members of clusters that keep hardly an edge inside to their neighbours' clusters.
-
-    The model fits best with a hub that links everywhere set apart, but that is no community.
-    """
-    fit, clusters = found.fit, found.clusters
-    is_loose = fit.observed < _LOOSE * fit.shares * fit.observed.sum()
-    if not is_loose.any():
-        return found
-    seeds = np.where(is_loose[clusters.labels], UNASSIGNED, clusters.labels)
-    labels = flood_over(found.model.matrix, seeds, clusters.labels)
-    return replace(found, clusters=Clusters.from_labels(labels))
 
 
 def _as_clusters(components: Components) -> Clusters:
@@ -131,10 +123,15 @@ def _has_cycle(network: Network, components: Components) -> Mask:
 
 
 def outside_fragments(network: Network) -> Offsets:
-    """Without k, a fragment is a tree that is small beside the largest component."""
+    """Return the vertices that get a cluster without k."""
     components = find_components(network.symmetric)
+    return np.flatnonzero(components.spread(_are_no_fragments(network, components)))
+
+
+def _are_no_fragments(network: Network, components: Components) -> Mask:
+    """Without k, a fragment is a tree that is small beside the largest component."""
     kept = _has_cycle(network, components)
     # With so many clusters, an average one would be as large as the largest component.
     k = np.count_nonzero(network.strength) / components.sizes.max()
     kept[major_components(network, components, k)] = True
-    return np.flatnonzero(components.spread(kept))
+    return kept

@@ -8,6 +8,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 from ..runtime.run import current_run
+from .branchless import choose
 from .csr import Csr, row_spans
 
 Result = TypeVar("Result")
@@ -39,9 +40,7 @@ def _sum_by_side(
     for row in range(first, stop):
         label, within, across = labels[row], 0.0, 0.0
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            # An integer mask, not a branch: which entries cross is unpredictable.
-            bits = np.float64(data[entry]).view(np.int64)
-            kept = np.int64(bits & -np.int64(labels[np.uint32(indices[entry])] == label))
-            within += kept.view(np.float64)
-            across += np.int64(bits ^ kept).view(np.float64)
+            is_within = labels[np.uint32(indices[entry])] == label
+            within += choose(is_within, data[entry], 0.0)
+            across += choose(not is_within, data[entry], 0.0)
         inside[row], outside[row] = within, across

@@ -101,9 +101,10 @@ def _count_off_diagonal(
 def _copy_marked(
     indices: Indices, data: Floats, is_kept: Mask, new_indices: Indices, new_data: Floats
 ) -> None:
-    entry = size = np.uint64(0)
-    while size < new_indices.size:
+    size = 0
+    for entry in range(indices.size):
+        if size == new_indices.size:
+            return
         # Always written and only sometimes kept: a branch here would be unpredictable.
-        new_indices[size], new_data[size] = indices[entry], data[entry]
-        size += np.uint64(is_kept[entry])
-        entry += np.uint64(1)
+        new_indices[np.uint64(size)], new_data[np.uint64(size)] = indices[entry], data[entry]
+        size += is_kept[entry]

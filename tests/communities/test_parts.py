@@ -6,13 +6,14 @@ from benchmarks import datasets
 from igraph_spectral.communities.parts import look_for_parts
 from igraph_spectral.graphs.labels import Clusters
 from igraph_spectral.graphs.network import as_network
+from igraph_spectral.quality.block_model import BlockModel
 from igraph_spectral.runtime.run import start_run
 
 
 def parts_of(graph, labels, weights=None):
     with start_run() as run:
-        matrix = as_network(graph, weights).symmetric
-        return look_for_parts(matrix, Clusters.from_labels(labels), run)
+        model = BlockModel.of(as_network(graph, weights))
+        return look_for_parts(model, Clusters.from_labels(labels), run)
 
 
 @pytest.mark.parametrize("weighted", [False, True])

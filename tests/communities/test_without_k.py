@@ -33,10 +33,14 @@ def test_cliques_below_the_resolution_limit_stay_apart():
     assert igs.find_communities(ring).sizes() == [5] * 200
 
 
-@pytest.mark.parametrize(("step", "degree", "least"), [(10, 14, 0.9), (2, 10, 0.85)])
-def test_a_hub_hides_no_blocks_and_is_no_cluster(step, degree, least):
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("step", "degree", "least"), [(10, 14, 0.9), (2, 8, 0.75), (2, 10, 0.85), (2, 12, 0.89)]
+)
+def test_a_hub_hides_no_blocks_and_is_no_cluster(step, degree, least, seed):
     blocks = igs.planted_partition(5000, 10, mean_degree=degree)
-    partition = igs.find_communities(blocks + 1 + [(5000, v) for v in range(0, 5000, step)])
+    with_hub = blocks + 1 + [(5000, v) for v in range(0, 5000, step)]
+    partition = igs.find_communities(with_hub, seed=seed)
     assert partition.k == 10
     assert ari(blocks.vs["block"], partition.labels[:5000]) > least
 

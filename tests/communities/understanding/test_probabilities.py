@@ -37,7 +37,8 @@ def test_probabilities_are_calibrated_on_noisy_blocks(k, degree, mixing):
 def test_on_a_tree_they_are_the_exact_marginals(monkeypatch):
     log_ratio, prior = np.log([5, 3, 8, 4], dtype=np.float32), np.array([0.5, 0.3, 0.2])
     field = np.array([0.9, 0.4, 0.6, 0.0])
-    model = Model(log_ratio, np.exp(log_ratio), field, np.log(prior), prior, np.int32([0, 1, 2]))
+    terms = (log_ratio, np.exp(log_ratio), field, np.log(prior), prior)
+    model = Model(*terms, float(log_ratio.max()), np.int32([0, 1, 2]))
     monkeypatch.setattr(beliefs, "_fit", lambda sums: model)
     monkeypatch.setattr(beliefs, "_anchors", lambda *_: False)
     monkeypatch.setattr(probabilities, "CALIBRATING", beliefs.Schedule(10, 0))
