@@ -44,7 +44,8 @@ class Clusters(NamedTuple):
         k = int(np.count_nonzero(used[1:]))
         number = np.cumsum(np.r_[False, used[1:]], dtype=np.int32) - 1
         number[0] = k
-        kept = np.flatnonzero(used[1:]).tolist()
+        # A list would take longer than all the rest where most clusters are single vertices.
+        kept = range(k) if used[1 : k + 1].all() else np.flatnonzero(used[1:]).tolist()
         named = kept if names is None else [names[label] for label in kept]
         return cls(number[shifted], k + bool(used[0]), k, named)
 
