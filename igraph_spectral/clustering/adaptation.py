@@ -58,7 +58,7 @@ def adapt(first: Attempt, assign: str, run: Run) -> Attempt:
         return _try_tighter_clouds(first, solve) if shape.has_round_clouds else first
     best = _search_tau(first, undamped_and_damped, solve)
     if conditioned.weights_damped:
-        undamped = Shape(plain.network, run.threads)
+        undamped = Shape(plain.network)
         rival = _search_tau(
             solve(plain, undamped, automatic_tau(undamped)), undamped_and_damped, solve
         )

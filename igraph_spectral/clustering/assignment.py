@@ -5,7 +5,7 @@ import numpy as np
 from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.devices import to_host
 from ..runtime.run import Run
-from .kmeans import Centres, KMeansFit, cluster_means, lloyd
+from .kmeans import Centres, Grouping, KMeansFit, lloyd
 from .pivoting import find_axes
 from .points import Points
 from .relocation import relocate_centres
@@ -46,7 +46,8 @@ def assign_rows(points: Points, k: int, assign: str, run: Run) -> np.ndarray:
     rows, sample = draw(*_SMALL_SAMPLE)
     labels = axes.label(vectors[rows] if rows.size < n else vectors, run)
     labels[rows.searchsorted(axes.pivots)] = np.arange(k)
-    fit = lloyd(sample, cluster_means(sample, labels, k), _SEARCH_TOLERANCE, run)
+    start = Grouping.of(sample, labels, k)
+    fit = lloyd(sample, start.means, _SEARCH_TOLERANCE, run, near=start)
     fit = relocate_centres(sample, fit, _SEARCH_TOLERANCE, run)
     if rows.size == n:
         return swap_centres(sample, fit, run).labels

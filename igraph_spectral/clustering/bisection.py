@@ -67,7 +67,7 @@ def bisect(
     with start_run(seed, threads, progress) as run:
         network = as_network(graph, weights)
         network.check_k(2)
-        shape = Shape(network, run.threads)
+        shape = Shape(network)
         components = shape.components
         majors = major_components(network, components, 2)
         if majors.size > 1:

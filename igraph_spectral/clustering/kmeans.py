@@ -43,61 +43,76 @@ class Centres:
         return labels, scores
 
 
-def cluster_means(points: Reals, labels: np.ndarray, k: int) -> Floats:
-    """Return the mean of each cluster. None may be empty."""
-    sums = _move(points, np.full(len(points), _NOWHERE, np.int32), labels.astype(np.int32), k)
-    return sums[:, :-1] / sums[:, -1:]
+class Grouping:
+    """Labels of points in main memory, with each cluster's sum and count as a row of `sums`.
+
+    Only the points that change cluster are added up again. At first none has a cluster.
+    """
+
+    def __init__(self, points: Reals, k: int) -> None:
+        self.points, self.labels = points, np.full(len(points), _NOWHERE, np.int32)
+        self.sums = np.zeros((k, points.shape[1] + 1))
+
+    @classmethod
+    def of(cls, points: Reals, labels: np.ndarray, k: int) -> "Grouping":
+        """Add up the points by these labels."""
+        grouping = cls(points, k)
+        grouping.sums += grouping.relabel(slice(None), labels.astype(np.int32))
+        return grouping
+
+    @classmethod
+    def of_fit(cls, points: Reals, fit: KMeansFit) -> "Grouping":
+        """Take the sums from a fit to these points."""
+        grouping, sizes = cls(points, len(fit.centres)), np.bincount(fit.labels)[:, None]
+        grouping.labels, grouping.sums = fit.labels.copy(), np.hstack([fit.centres * sizes, sizes])
+        return grouping
+
+    @property
+    def means(self) -> Floats:
+        """The mean of each cluster, or zeros for an empty one."""
+        return self.sums[:, :-1] / np.maximum(self.sums[:, -1:], 1)
+
+    def relabel(self, span: slice, labels: Indices) -> Floats:
+        """Set some labels, and return the change that the caller must add to `sums`."""
+        change = np.zeros_like(self.sums)
+        _add_moves(self.points[span], self.labels[span], labels, change)
+        return change
+
+    def fill_empty_clusters(self, distances: Reals) -> None:
+        """Give each empty cluster the farthest point that its own cluster can spare."""
+        farthest = iter(np.argsort(-distances, kind="stable"))
+        for empty in np.flatnonzero(self.sums[:, -1] == 0):
+            point = next(point for point in farthest if self.sums[self.labels[point], -1] > 1)
+            self.sums += self.relabel(slice(point, point + 1), np.full(1, empty, np.int32))
 
 
 def lloyd(
-    points: Reals, centres: Floats, tolerance: float, run: Run, near: KMeansFit | None = None
+    points: Reals, centres: Floats, tolerance: float, run: Run, near: Grouping | None = None
 ) -> KMeansFit:
     """Iterate until the inertia falls by less than the share `tolerance`. No cluster is empty.
 
-    The points are in main memory. Only those that change cluster are added up again, so a fit that
-    is `near` the result saves time.
+    The points are in main memory. A grouping that is `near` the result saves time, and is used up.
     """
-    n, k = len(points), len(centres)
-    labels, sums = np.full(n, _NOWHERE, np.int32), np.zeros((k, points.shape[1] + 1))
-    if near is not None:
-        labels, sizes = near.labels.copy(), np.bincount(near.labels)[:, None]
-        sums = np.hstack([near.centres * sizes, sizes])
+    n, grouping = len(points), near or Grouping(points, len(centres))
     lengths, distances = row_squares(points), np.empty(n, np.float32)
 
     def reassign(span: slice) -> Floats:
         nearest, scores = current.nearest(points[span])
         np.add(scores, lengths[span], out=distances[span])
-        return _move(points[span], labels[span], nearest, k)
+        return grouping.relabel(span, nearest)
 
     for _ in range(_MOST_ITERATIONS):
         current = Centres(centres, points)
-        sums += run.sum(reassign, spans(n, current.points_per_task))
-        if not sums[:, -1].all():
-            _fill_empty_clusters(points, labels, distances, sums)
-        previous, centres = centres, sums[:, :-1] / sums[:, -1:]
-        drop = float(sums[:, -1] @ ((centres - previous) ** 2).sum(axis=1))
+        grouping.sums += run.sum(reassign, spans(n, current.points_per_task))
+        if not grouping.sums[:, -1].all():
+            grouping.fill_empty_clusters(distances)
+        previous, centres = centres, grouping.means
+        drop = float(grouping.sums[:, -1] @ ((centres - previous) ** 2).sum(axis=1))
         inertia = float(distances.sum(dtype=np.float64)) - drop
         run.progress.step("k-means")
         if drop <= tolerance * max(inertia, 1e-6 * n):
             break
-    return KMeansFit(labels, centres, distances, inertia)
-
-
-def _move(points: Reals, labels: Indices, targets: Indices, k: int) -> Floats:
-    """Set the labels to the targets, and return the change in each cluster's sum and count."""
-    change = np.zeros((k, points.shape[1] + 1))
-    _add_moves(points, labels, targets, change)
-    return change
-
-
-def _fill_empty_clusters(points: Reals, labels: Indices, distances: Reals, sums: Floats) -> None:
-    """Give each empty cluster the farthest point that its own cluster can spare."""
-    farthest = iter(np.argsort(-distances, kind="stable"))
-    for empty in np.flatnonzero(sums[:, -1] == 0):
-        point = next(point for point in farthest if sums[labels[point], -1] > 1)
-        sums[empty] = np.append(points[point], 1)
-        sums[labels[point]] -= sums[empty]
-        labels[point] = empty
+    return KMeansFit(grouping.labels, centres, distances, inertia)
 
 
 @uncounted_kernel

@@ -5,10 +5,9 @@ A few such moves, each chosen for its predicted gain, do the work of many random
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Indices, Reals
-from ..runtime.compilation import kernel
+from ..runtime.arrays import Floats, Reals
 from ..runtime.run import Run
-from .kmeans import KMeansFit, lloyd
+from .kmeans import Grouping, KMeansFit, lloyd
 
 _MOST_ROUNDS = 5  # Each costs a k-means run on the sample; later ones rarely gain.
 _LEAST_GAIN = 0.2  # Of a mean cluster's inertia. A round that gains less has only stirred noise.
@@ -22,7 +21,7 @@ def relocate_centres(points: Reals, fit: KMeansFit, tolerance: float, run: Run) 
         centres = _propose(points, fit, run.rng(2, attempt))
         if centres is None:
             break
-        moved = lloyd(points, centres, tolerance, run, near=fit)
+        moved = lloyd(points, centres, tolerance, run, near=Grouping.of_fit(points, fit))
         gain = 1 - moved.inertia / fit.inertia if moved.inertia < fit.inertia else 0.0
         fit = moved if gain else fit
         if gain * len(centres) < _LEAST_GAIN:
@@ -68,25 +67,11 @@ def _splits(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> tuple[Fl
     drawn = np.empty(k, np.intp)
     drawn[fit.labels[order]] = order
     directions, middles = points[drawn] - fit.centres, fit.centres
+    grouping = Grouping(points, 2 * k)
     for _ in range(_SPLIT_ITERATIONS):
-        sums = np.zeros((k, 2, dimensions + 1))
-        _sum_halves(points, fit.labels, directions, (directions * middles).sum(axis=1), sums)
-        sizes = sums[:, :, -1]
-        halves = sums[:, :, :-1] / np.maximum(sizes, 1)[:, :, None]
+        heights = np.einsum("ij,ij->i", points, directions.astype(np.float32).take(fit.labels, 0))
+        is_upper = heights > (directions * middles).sum(axis=1).take(fit.labels)
+        grouping.sums += grouping.relabel(slice(None), 2 * fit.labels + is_upper)
+        sizes, halves = grouping.sums[:, -1].reshape(k, 2), grouping.means.reshape(k, 2, dimensions)
         directions, middles = halves[:, 1] - halves[:, 0], halves.mean(axis=1)
     return halves, (directions**2).sum(axis=1) * sizes.prod(axis=1) / sizes.sum(axis=1)
-
-
-@kernel
-def _sum_halves(
-    points: Reals, labels: Indices, directions: Floats, thresholds: Floats, sums: Floats
-) -> None:
-    dimensions = points.shape[1]
-    for point in range(points.shape[0]):
-        cluster, height = np.uint32(labels[point]), 0.0
-        for dimension in range(dimensions):
-            height += points[point, dimension] * directions[cluster, dimension]
-        half = np.uint32(height > thresholds[cluster])
-        for dimension in range(dimensions):
-            sums[cluster, half, dimension] += points[point, dimension]
-        sums[cluster, half, dimensions] += 1

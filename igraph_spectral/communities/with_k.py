@@ -60,7 +60,7 @@ def find_k_communities(
     network: Network, k: int, run: Run, *, tries_greedy: bool = True
 ) -> Candidate:
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
-    model, shape = BlockModel.of(network), Shape(network, run.threads)
+    model, shape = BlockModel.of(network), Shape(network)
     early = _early_greedy_proposal(shape, model, k, run) if tries_greedy else None
     if early is not None and _stands(early, k):
         deferred = deferred_embedding(shape, k, run)

@@ -277,7 +277,7 @@ def embed_network(
         check_choice("scaling", settings.scaling, SCALINGS)
     is_due = settings.is_adaptive and not is_conditioned
     conditioned = tame(network) if is_due else Conditioned(network, False, False)
-    shape = Shape(conditioned.network, run.threads)
+    shape = Shape(conditioned.network)
     tau = method_tau(shape, settings.method, settings.tau)
     return solve_embedding(network, conditioned, shape, tau, settings, run)
 

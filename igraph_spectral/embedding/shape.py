@@ -11,12 +11,13 @@ from ..linalg.components import Components, find_components
 from ..linalg.csr import row_spans
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
-from ..runtime.run import start_run
+from ..runtime.run import current_run
 
 _FEW_NEIGHBOURS = 5  # With fewer, a vertex can be part of a dangling tree that is cheap to cut off.
 # The mean of |dᵤ − dᵥ| / (dᵤ + dᵥ) over edges: neighbour graphs lie near the first value, and
 # social graphs above the second.
 _EVEN_CONTRAST, _UNEVEN_CONTRAST = 0.1, 0.3
+_SURVEYED_ENTRIES = 2**17  # About so many are sampled. They give the mean to a few thousandths.
 # A graph is long if a search takes this many times ln n steps from its first quarter to its last.
 # Small worlds stay below 0.6, and power grids start at 1.
 _LONG = 0.8
@@ -31,7 +32,6 @@ class Shape:
     """Measures of an undirected network. Each is taken on first use."""
 
     network: Network
-    threads: int
 
     @cached_property
     def components(self) -> Components:
@@ -47,12 +47,12 @@ class Shape:
     def irregularity(self) -> float:
         """From 0 to 1, how far the graph has a thin periphery or uneven degrees."""
         matrix, strength = self.network.symmetric, self.network.strength
-        with start_run(threads=self.threads) as run:
-            thin, contrast = run.sum(
-                lambda span: np.array(_survey(*matrix, strength, span.start, span.stop)),
-                row_spans(matrix.indptr),
-            )
-        uneven = (contrast / strength.sum() - _EVEN_CONTRAST) / (_UNEVEN_CONTRAST - _EVEN_CONTRAST)
+        stride = matrix.indices.size // _SURVEYED_ENTRIES | 1
+        thin, contrast, weight = current_run().sum(
+            lambda span: np.array(_survey(*matrix, strength, stride, span.start, span.stop)),
+            row_spans(matrix.indptr, _SURVEYED_ENTRIES * stride // 2),
+        )
+        uneven = (contrast / weight - _EVEN_CONTRAST) / (_UNEVEN_CONTRAST - _EVEN_CONTRAST)
         return float(max(thin / np.count_nonzero(strength), min(uneven, 1.0)))
 
     @cached_property
@@ -91,15 +91,29 @@ class Shape:
 
 @kernel
 def _survey(
-    indptr: Offsets, indices: Indices, data: Floats, strength: Floats, start: int, stop: int
-) -> tuple[float, float]:
-    """Count the vertices with few neighbours, and sum w · |dᵤ − dᵥ| / (dᵤ + dᵥ) over entries."""
-    thin = contrast = 0.0
+    indptr: Offsets,
+    indices: Indices,
+    data: Floats,
+    strength: Floats,
+    stride: int,
+    start: int,
+    stop: int,
+) -> tuple[float, float, float]:
+    """Count the vertices with few neighbours, and sum w · |dᵤ − dᵥ| / (dᵤ + dᵥ) and w.
+
+    The sums take one entry in every `stride`.
+    """
+    thin = contrast = weight = 0.0
+    entry = indptr[start]
     for vertex in range(start, stop):
-        own, neighbours = strength[vertex], 0
-        for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
+        own, neighbours = strength[vertex], indptr[vertex + 1] - indptr[vertex]
+        if neighbours == _FEW_NEIGHBOURS:
+            for listed in range(indptr[vertex], indptr[vertex + 1]):
+                neighbours -= indices[listed] == vertex
+        thin += (own > 0) & (neighbours < _FEW_NEIGHBOURS)
+        while entry < indptr[vertex + 1]:
             other = strength[np.uint32(indices[entry])]
             contrast += data[entry] * (abs(own - other) / (own + other))
-            neighbours += indices[entry] != vertex
-        thin += own > 0 and neighbours < _FEW_NEIGHBOURS
-    return thin, contrast
+            weight += data[entry]
+            entry += stride
+    return thin, contrast, weight

@@ -28,6 +28,8 @@ def column_sums(block: Reals) -> Floats:
 
 def row_squares(rows: Reals) -> Reals:
     """Return the squared length of each row, on the rows' device."""
+    if namespace(rows) is np:
+        return np.einsum("ij,ij->i", rows, rows)  # On a GPU, this would be slower than the product.
     return (rows * rows) @ namespace(rows).ones(rows.shape[1], rows.dtype)
 
 

@@ -34,6 +34,7 @@ class Subspace:
     residual_norms: Floats
     is_orthonormal = False
     _holds_residuals = False  # Whether they are in `image`.
+    _rotation: Reals | None = None  # Due to the basis, and put off until the next pass over it.
 
     def __init__(self, operator: Operator, width: int, run: Run) -> None:
         self.operator, self.run = operator, run
@@ -62,7 +63,7 @@ class Subspace:
     def release(self, count: int) -> Reals:
         """Return the leading vectors, in single precision or more, and free all else."""
         del self.image
-        if self.basis.dtype != np.float16:
+        if self.basis.dtype != np.float16 and self._rotation is None:
             return self.basis[:, :count]
         self.operator.release()
         return self._copy_into(np.empty((self.operator.n, count), np.float32))
@@ -73,6 +74,8 @@ class Subspace:
 
     def shifted_product(self, factor: float, shift: float) -> None:
         """Set image ← factor · (M − shift) basis, from the residuals if they are at hand."""
+        if self._rotation is not None:
+            self._copy_into(self.basis)
         if not self._holds_residuals:
             self.operator.multiply(self.basis, self.image, Recurrence(factor, shift))
             return
@@ -106,8 +109,7 @@ class Subspace:
             projected = whitening.applied_to(self._inner_products(basis, image))
         self.values, rotation = ritz_pairs(whitening, projected)
         self.residual_norms = self._rotate_pair(basis, image, self._beside(rotation))
-        if basis is not self.basis:
-            self._rotate_basis(self._beside(rotation))
+        self._rotation = None if basis is self.basis else self._beside(rotation)
         self.is_orthonormal = whitening.is_sound
 
     @property
@@ -122,8 +124,13 @@ class Subspace:
         self.run.map_rows(function, self.basis, self._rows_per_task)
 
     def _copy_into(self, target: Reals) -> Reals:
+        """Write as many Ritz vectors as the target has room for. It may be the basis itself."""
+        rotation, self._rotation, count = self._rotation, None, target.shape[1]
+
         def copy(span: slice) -> None:
-            target[span] = read_rows(self.basis, span)[:, : target.shape[1]]
+            rows = read_rows(self.basis, span)
+            rows = rows[:, :count] if rotation is None else rows @ rotation[:, :count]
+            write_rows(target, span, rows)
 
         self._map(copy)
         return target
@@ -133,22 +140,23 @@ class Subspace:
 
         Bytes are drawn in main memory: they are quick to send, and start every device alike.
         """
-        noise, guess = np.empty(self.basis.shape, np.int8), self.operator.guess
+        (n, width), guess = self.basis.shape, self.operator.guess
         first = self._beside(guess / np.linalg.norm(guess))
-        step = 1 / (_BYTE_DEVIATION * math.sqrt(len(noise)))
+        step = 1 / (_BYTE_DEVIATION * math.sqrt(n))
 
-        def draw(span: slice) -> None:
-            words = noise[span].reshape(-1).view(np.uint64)
-            words[:] = self.run.rng(0, span.start).bit_generator.random_raw(words.size)
+        def draw(rows: range) -> np.ndarray:
+            words = np.random.PCG64([self.run.seed, 0]).advance(rows.start * width // 8)
+            return words.random_raw(len(rows) * width // 8).view(np.int8).reshape(-1, width)
 
         def fill(span: slice) -> None:
-            rows = beside(self.basis, noise[span]).astype(np.float32)
-            rows += 0.5
-            rows *= step
-            rows[:, 0] = first[span]
-            write_rows(self.basis, span, rows)
+            rows = range(n)[span]
+            parts = [rows[part] for part in spans(len(rows), self._rows_per_task)]
+            noise = beside(self.basis, np.concatenate(self.run.map(draw, parts))).astype(np.float32)
+            noise += 0.5
+            noise *= step
+            noise[:, 0] = first[span]
+            write_rows(self.basis, span, noise)
 
-        self.run.map(draw, spans(len(noise), self._rows_per_task))
         self._map(fill)
 
     def _inner_products(self, left: Reals, right: Reals) -> Floats:
@@ -157,9 +165,6 @@ class Subspace:
             return inner_products(rows, rows if right is left else read_rows(right, span))
 
         return self.run.sum_rows(partial_sum, left, self._rows_per_task)
-
-    def _rotate_basis(self, rotation: Reals) -> None:
-        self._map(lambda span: write_rows(self.basis, span, read_rows(self.basis, span) @ rotation))
 
     def _rotate_pair(self, basis: Reals, image: Reals, rotation: Reals) -> Floats:
         """Rotate a basis, put its residuals in place of its image, and return their lengths."""
