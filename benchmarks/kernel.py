@@ -16,10 +16,12 @@ from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.components import find_components
 from igraph_spectral.linalg.graph_matrix import SparseOperator
 from igraph_spectral.linalg.product import multiply_rows
-from igraph_spectral.linalg.simd import aligned_zeros
+from igraph_spectral.linalg.simd import converts_half_precision
 from igraph_spectral.runtime.run import spans, start_run
 
 from .timing import print_machine, print_table, timed
+
+PRECISIONS = [np.float32, np.float16] if converts_half_precision() else [np.float32]
 
 
 def read_bandwidth(threads):
@@ -30,12 +32,12 @@ def read_bandwidth(threads):
         return array.nbytes / timed(sweep)[0] / 1e9
 
 
-def product_seconds(network, width, threads):
+def product_seconds(network, width, dtype, threads):
     matrix = normalized(network.symmetric, network.strength, 1.0)
-    block, out = (aligned_zeros(network.n, width, np.float32) for _ in range(2))
-    block[:] = 1
     with start_run(threads=threads) as run:
         operator = SparseOperator(matrix, find_components(network.symmetric).order, run)
+        block, out = (operator.new_block(width, dtype) for _ in range(2))
+        block[:] = 1
         operator.multiply(block, out)
         return timed(partial(operator.multiply, block, out))[0]
 
@@ -54,16 +56,18 @@ def main():
     bandwidth, rows = read_bandwidth(2), {}
     for n, width in ((100_000, 32), (1_000_000, 64)):
         network = as_network(igs.planted_partition(n, 20, mixing=0.4))
-        one, two = (product_seconds(network, width, threads) for threads in (1, 2))
-        # Each entry brings its index, its value and a row of the block; `out` is read and written.
-        traffic = (network.symmetric.data.size * (8 + 4 * width) + n * 12 * width) / two / 1e9
-        rows[f"{n:,} x {width}"] = {
-            "1 thread s": one,
-            "2 threads s": two,
-            "speed-up": one / two,
-            "GB/s": traffic,
-            "of bandwidth": traffic / bandwidth,
-        }
+        for dtype in map(np.dtype, PRECISIONS):
+            one, two = (product_seconds(network, width, dtype, threads) for threads in (1, 2))
+            # An entry brings an index, a value and a row of the block; `out` is read and written.
+            row, entries = dtype.itemsize * width, network.symmetric.indices.size
+            traffic = (entries * (4 + dtype.itemsize + row) + 3 * n * row) / two / 1e9
+            rows[f"{n:,} x {width}, {dtype}"] = {
+                "1 thread s": one,
+                "2 threads s": two,
+                "speed-up": one / two,
+                "GB/s": traffic,
+                "of bandwidth": traffic / bandwidth,
+            }
     print_table(f"one product; two threads read memory at {bandwidth:.1f} GB/s", rows)
     print(f"\nmultiply-adds in the kernel: {dict(multiply_adds())}")
 

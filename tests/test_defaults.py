@@ -10,6 +10,7 @@ from sklearn.datasets import make_circles, make_moons
 
 import igraph_spectral as igs
 from benchmarks import families
+from igraph_spectral.clustering import adaptation
 from tests.answers import ari
 from tests.datasets import raw_graph, simple_graph
 
@@ -156,3 +157,11 @@ def test_undamped_weights_do_not_win_by_isolating_the_heaviest_edges(seed):
     graph = igs.planted_partition(400, 4, mean_degree=13, mixing=0.2, seed=seed)
     weights = np.random.default_rng(seed).lognormal(0, 3, graph.ecount())
     assert ari(graph.vs["block"], igs.spectral_clustering(graph, 4, weights=weights)) > 0.7
+
+
+def test_no_tau_is_tried_that_would_only_rescale_the_matrix(monkeypatch):
+    monkeypatch.setattr(adaptation, "solve_embedding", lambda *_: pytest.fail("solved again"))
+    graph = igs.planted_partition(2000, 1, mean_degree=20, degree_exponent=None)
+    partition = igs.spectral_clustering(graph, 8)
+    assert partition.embedding.tau > 0
+    assert partition.modularity < 0.3  # So poor that lighter ones are considered.

@@ -3,6 +3,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 import igraph_spectral as igs
+from igraph_spectral.clustering import assignment
 from igraph_spectral.clustering.kmeans import lloyd
 from igraph_spectral.clustering.relocation import relocate_centres
 from igraph_spectral.runtime.run import start_run
@@ -35,6 +36,16 @@ def test_relocation_leaves_a_local_optimum(run):
     stuck = lloyd(points, np.array([[-1.0, 0], [1, 0], [0, 60], [47, 0]]), 1e-4, run)
     assert ari(blob, stuck.labels) < 0.7
     assert ari(blob, relocate_centres(points, stuck, 1e-4, run).labels) == 1
+
+
+def test_points_outside_the_samples_go_to_the_nearest_mean(monkeypatch):
+    monkeypatch.setattr(assignment, "_LARGE_SAMPLE", (500, 4000))
+    monkeypatch.setattr(assignment, "_FEW_POINTS", 0)
+    graph = igs.largest_component(igs.planted_partition(12_000, 5, mean_degree=10, mixing=0.4))
+    partition = igs.spectral_clustering(graph, 5, tau="mean", scaling="degree")
+    points, labels = partition.embedding.vectors, partition.labels
+    means = np.array([points[labels == cluster].mean(axis=0) for cluster in range(5)])
+    assert np.mean(KMeans(5, init=means, n_init=1).fit_predict(points) == labels) > 0.99
 
 
 @pytest.mark.parametrize("seed", range(4))
