@@ -85,7 +85,7 @@ def merge_along_chains(
             length += 1
         else:  # It is the one before, or else ties with that one.
             length -= 2
-            kept, gone = min(top, chain.roots[length]), max(top, chain.roots[length])
+            kept, gone = chain.roots[length], top
             children[made, 0], children[made, 1] = forest.nodes[kept], forest.nodes[gone]
             weights[made] = chain.weights[length + 1]
             rates[made] = weights[made] / (forest.divisors[kept] * forest.divisors[gone])
@@ -102,7 +102,7 @@ def merge_along_chains(
 
 
 @uncounted_inline
-def _nearest(forest: Forest, root: np.int32, tally: Tally) -> tuple[int, float, int]:
+def _nearest(forest: Forest, root: np.int32, tally: Tally) -> tuple[np.int64, float, int]:
     """Return the nearest other node's root, the weight to it, and the number of linked nodes."""
     (indptr, indices, data), row, listed = forest.links, root, 0
     while row != _NONE:
@@ -113,7 +113,7 @@ def _nearest(forest: Forest, root: np.int32, tally: Tally) -> tuple[int, float, 
             tally.sums[other] += data[entry]
         row = forest.next_row[row]
     tally.sums[root] = 0.0
-    nearest, weight, highest, row, entry = _NONE, 0.0, -1.0, root, indptr[root]
+    nearest, weight, highest, row, entry = np.int64(_NONE), 0.0, -1.0, root, indptr[root]
     for index in range(listed):
         while entry == indptr[row + 1]:
             forest.ends[row], row = entry, forest.next_row[row]
@@ -121,7 +121,11 @@ def _nearest(forest: Forest, root: np.int32, tally: Tally) -> tuple[int, float, 
         other = np.uint32(tally.labels[index])
         indices[entry], data[entry], tally.sums[other] = other, tally.sums[other], 0.0
         if data[entry] > highest * forest.divisors[other]:
-            nearest, weight, highest = int(other), data[entry], data[entry] / forest.divisors[other]
+            nearest, weight, highest = (
+                np.int64(other),
+                data[entry],
+                data[entry] / forest.divisors[other],
+            )
         entry += 1
     forest.ends[row], forest.next_row[row], forest.last_row[root] = entry, _NONE, row
     return nearest, weight, listed

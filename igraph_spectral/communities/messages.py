@@ -183,7 +183,7 @@ def _listen(
             continue
         slot = _slot(mail, entry)
         listed, each = _unlisted(mail, slot, k)
-        ratio = _ratio(model, k, count)
+        ratio = _ratio(model, np.uint32(k), count)
         usual = _likelihood(each, ratio)
         usual_inside = count * each * ratio / usual
         inside_any += usual_inside
@@ -258,10 +258,12 @@ def _reply(
             cavity[rank] = beliefs.probabilities[vertex, rank]
         if heard != UNSURE:
             cluster = np.uint32(heard)
-            total += _discount(scratch, beliefs, vertex, cluster, 1 / _ratio(model, cluster, count))
+            total += _discount(
+                scratch, beliefs, vertex, cluster, np.float32(1) / _ratio(model, cluster, count)
+            )
         else:
             listed, each = _unlisted(mail, slot, k)
-            usual = _likelihood(each, _ratio(model, k, count))
+            usual = _likelihood(each, _ratio(model, np.uint32(k), count))
             for item in range(listed):
                 cluster, probability = _read(mail, slot, item)
                 likelihood = _likelihood(probability, _ratio(model, cluster, count))
@@ -270,7 +272,7 @@ def _reply(
         for rank in range(LISTED):
             cluster, share = np.uint32(beliefs.clusters[vertex, rank]), cavity[rank] * scale
             is_kept = share * (1 + model.ratio[cluster]) > _NEGLIGIBLE
-            mass = min(int(share * full + 0.5), full) * is_kept
+            mass = np.int64(min(share, 1.0) * full + 0.5) * is_kept
             mail.words[slot, rank] = 0
             mail.words[slot, np.uint32(listed)] = (cluster << mail.bits | mass) * (mass > 0)
             listed += mass > 0
@@ -278,7 +280,7 @@ def _reply(
 
 @uncounted_inline
 def _discount(
-    scratch: Scratch, beliefs: Beliefs, vertex: Index, cluster: Index, factor: float | np.float32
+    scratch: Scratch, beliefs: Beliefs, vertex: Index, cluster: Index, factor: np.float32
 ) -> float:
     """Scale one cluster's odds in the cavity, and return the change in the sum of all odds."""
     for rank in range(LISTED):

@@ -43,7 +43,8 @@ class Parts(NamedTuple):
     """What the test shows, for each vertex."""
 
     is_doubted: Mask  # Its cluster does not look like a random graph, or is too sparse to tell.
-    side: Mask  # Of the cut that the vector suggests, in a cluster where that has grown.
+    has_grown: Mask  # The vector has, in its cluster.
+    side: Mask  # Of the cut that the vector then suggests.
 
 
 def look_for_parts(model: BlockModel, clusters: Clusters, run: Run) -> Parts:
@@ -86,7 +87,8 @@ def look_for_parts(model: BlockModel, clusters: Clusters, run: Run) -> Parts:
     middle = np.bincount(labels, squares * vector) / (2 * np.maximum(grown_length, 1e-300))
     is_doubted = has_grown | (radius > _BLURRED * leading)
     is_doubted[labels[_are_outsiders(degree / model.unit, model.degrees, labels)]] = True
-    return Parts(is_doubted[labels], has_grown[labels] & (vector > middle[labels]))
+    has_grown = has_grown[labels]
+    return Parts(is_doubted[labels], has_grown, has_grown & (vector > middle[labels]))
 
 
 def _are_outsiders(inside: Floats, degrees: Floats, labels: Indices) -> Mask:

@@ -9,6 +9,7 @@ from ..embedding.embedding import Embedding
 from ..graphs.labels import Clusters
 from ..quality.block_model import BlockModel, Fit
 from ..refinement.level import labels_of_groups
+from ..runtime.arrays import Mask
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
 from .cluster_tree import ClusterTree
@@ -69,10 +70,12 @@ def shortest(*candidates: Candidate) -> Candidate:
 
 def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
     """Split the clusters, and merge what does not pay; again while that gains much."""
-    best = pruned(start)
+    best, has_stalled = pruned(start), False
     for done in range(MOST_SPLITS):
         if best.saving > 0 and best.tree.is_flat:
-            found = _with_blocks_split(best, greedy, run, again=done > 0)
+            parts = look_for_parts(best.model, best.clusters, run)
+            chosen = parts.has_grown if has_stalled else parts.is_doubted
+            found = _with_blocks_split(best, chosen, parts.side if done else None, greedy)
         else:
             found = pruned(replace(best, clusters=greedy.split(best.clusters)))
         if found is None:
@@ -82,29 +85,31 @@ def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
         gain, margin = found.saving - best.saving, MIN_GAIN * abs(best.saving)
         if gain < -margin and best.saving > 0:
             break
-        best = found
+        best, has_stalled = found, gain <= margin
         # Where the clusters are not flat, a coarser level will be chosen anyway.
-        if (gain <= margin and (done or best.saving <= 0)) or not (
+        if (has_stalled and (done or best.saving <= 0)) or not (
             best.saving < 0 or best.tree.is_flat
         ):
             break
     return best
 
 
-def _with_blocks_split(best: Candidate, greedy: Greedy, run: Run, again: bool) -> Candidate | None:
-    """Split only the clusters that may have parts. Return None if that finds nothing new.
+def _with_blocks_split(
+    best: Candidate, chosen: Mask, side: Mask | None, greedy: Greedy
+) -> Candidate | None:
+    """Split the clusters of the chosen vertices. Return None if that finds nothing new.
 
     Greedy moves can leave a small block padded with members of a large one, and so merged into it
-    again. Later rounds therefore first cut each cluster where its test suggests.
+    again. Later rounds therefore first cut each cluster by the `side` that its test suggests.
     """
-    clusters, parts = best.clusters, look_for_parts(best.model, best.clusters, run)
-    if not parts.is_doubted.any():
+    if not chosen.any():
         return None
-    if again:
-        clusters = Clusters.from_labels(2 * clusters.labels + parts.side)
-    found = pruned(replace(best, clusters=greedy.split(clusters, parts.is_doubted)))
-    is_futile = again and found.clusters.k <= best.clusters.k and found.saving <= best.saving
-    return None if is_futile else found
+    clusters = (
+        best.clusters if side is None else Clusters.from_labels(2 * best.clusters.labels + side)
+    )
+    found = pruned(replace(best, clusters=greedy.split(clusters, chosen)))
+    is_no_better = found.clusters.k <= best.clusters.k and found.saving <= best.saving
+    return None if side is not None and is_no_better else found
 
 
 def split_tree(clusters: Clusters, model: BlockModel, greedy: Greedy) -> ClusterTree:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..runtime.arrays import Indices, Mask, Offsets
-from ..runtime.compilation import kernel, uncounted_inline, uncounted_kernel
+from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from .csr import Csr
 
 # With so many edges per vertex, most of a cluster is joined already. With one it stays in trees.
@@ -24,9 +24,11 @@ def piece_roots(matrix: Csr, labels: Indices) -> Indices:
 
 def in_largest_piece(roots: Indices, labels: Indices) -> Mask:
     """Mark the vertices of each cluster's largest piece, which among equals is the first."""
-    largest = np.full(labels.max(initial=0) + 1, -1, np.int32)
-    _find_largest(np.bincount(roots), labels, largest)
-    return roots == largest[labels]
+    n, sizes = roots.size, np.bincount(roots)
+    firsts = np.flatnonzero(sizes)
+    ranks = np.zeros(labels.max(initial=0) + 1, np.int64)
+    np.maximum.at(ranks, labels[firsts], sizes[firsts] * n + (n - 1 - firsts))
+    return roots == (n - 1 - ranks % n).astype(np.int32)[labels]
 
 
 @uncounted_kernel
@@ -56,12 +58,3 @@ def find_root(roots: Indices, vertex: np.uint32) -> np.uint32:
         roots[vertex] = roots[np.uint32(roots[vertex])]
         vertex = np.uint32(roots[vertex])
     return vertex
-
-
-@kernel
-def _find_largest(sizes: Offsets, labels: Indices, largest: Indices) -> None:
-    for root in range(sizes.size):
-        if sizes[root]:
-            rival = largest[labels[root]]
-            if rival < 0 or sizes[root] > sizes[rival]:
-                largest[labels[root]] = root

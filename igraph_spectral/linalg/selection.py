@@ -1,10 +1,12 @@
 """Parts of a matrix: some vertices, the entries off the diagonal, or those inside clusters."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
-from .csr import Csr
+from .csr import Csr, entry_rows, ones
 from .rows import map_rows
 
 
@@ -13,9 +15,9 @@ def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
     position = np.full(matrix.n, -1, np.int32)
     position[vertices] = np.arange(vertices.size)
     room = int(np.diff(matrix.indptr)[vertices].sum())
-    part = Csr(np.zeros(vertices.size + 1, np.int64), np.empty(room, np.int32), np.empty(room))
-    size = _copy_among(*matrix, vertices.astype(np.int32), position, *part)
-    return Csr(part.indptr, part.indices[:size], part.data[:size])
+    indptr, indices, data = np.zeros(vertices.size + 1, np.int64), *_room_for(matrix, room)
+    size = _copy_among(*matrix, vertices.astype(np.int32), position, indptr, indices, data)
+    return _with_weights(Csr(indptr, indices[:size], data[:size]))
 
 
 def without_diagonal(matrix: Csr) -> Csr:
@@ -24,28 +26,45 @@ def without_diagonal(matrix: Csr) -> Csr:
     map_rows(lambda *span: _count_off_diagonal(*matrix[:2], lengths, *span), matrix)
     if lengths.sum() == matrix.indices.size:
         return matrix
-    return _marked_entries(matrix, matrix.indices != matrix.rows(), lengths)
+
+    def are_kept(first: int, stop: int) -> Mask:
+        bounds = matrix.indptr[first : stop + 1]
+        return matrix.indices[bounds[0] : bounds[-1]] != first + entry_rows(bounds)
+
+    return _marked_entries(matrix, are_kept, lengths)
 
 
 def within_labels(matrix: Csr, labels: Indices) -> Csr:
     """Keep the entries whose row and column have the same label."""
     is_kept, lengths = np.empty(matrix.indices.size, bool), np.empty(matrix.n, np.int32)
     map_rows(lambda *span: _mark_within(*matrix[:2], labels, is_kept, lengths, *span), matrix)
-    return _marked_entries(matrix, is_kept, lengths)
+    return _marked_entries(
+        matrix, lambda first, stop: is_kept[matrix.indptr[first] : matrix.indptr[stop]], lengths
+    )
 
 
-def _marked_entries(matrix: Csr, is_kept: Mask, lengths: Indices) -> Csr:
+def _marked_entries(matrix: Csr, are_kept: Callable[[int, int], Mask], lengths: Indices) -> Csr:
+    """Copy the entries that `are_kept` marks in each span of rows: `lengths` of each row."""
     indptr = np.r_[0, np.cumsum(lengths)]
-    kept = Csr(indptr, np.empty(indptr[-1], np.int32), np.empty(indptr[-1]))
+    indices, data = _room_for(matrix, indptr[-1])
 
     def copy(first: int, stop: int) -> None:
         old, new = slice(*matrix.indptr[[first, stop]]), slice(*indptr[[first, stop]])
         _copy_marked(
-            matrix.indices[old], matrix.data[old], is_kept[old], kept.indices[new], kept.data[new]
+            matrix.indices[old], matrix.data[old], are_kept(first, stop), indices[new], data[new]
         )
 
     map_rows(copy, matrix)
-    return kept
+    return _with_weights(Csr(indptr, indices, data))
+
+
+def _room_for(matrix: Csr, size: int) -> tuple[Indices, Floats]:
+    """Return arrays for so many of the entries, with no room for weights that are stored once."""
+    return np.empty(size, np.int32), np.empty(size if matrix.data.strides[0] else 0)
+
+
+def _with_weights(part: Csr) -> Csr:
+    return part if part.data.size else part._replace(data=ones(part.indices.size))
 
 
 @kernel
@@ -62,7 +81,9 @@ def _copy_among(
     size = 0
     for row in range(vertices.size):
         for entry in range(indptr[vertices[row]], indptr[vertices[row] + 1]):
-            new_indices[size], new_data[size] = position[indices[entry]], data[entry]
+            new_indices[size] = position[indices[entry]]
+            if new_data.size:
+                new_data[size] = data[entry]
             size += new_indices[size] >= 0
         new_indptr[row + 1] = size
     return size
@@ -106,5 +127,7 @@ def _copy_marked(
         if size == new_indices.size:
             return
         # Always written and only sometimes kept: a branch here would be unpredictable.
-        new_indices[np.uint64(size)], new_data[np.uint64(size)] = indices[entry], data[entry]
+        new_indices[np.uint64(size)] = indices[entry]
+        if new_data.size:
+            new_data[np.uint64(size)] = data[entry]
         size += is_kept[entry]

@@ -138,8 +138,8 @@ def _own_method(membership: Membership) -> str:
         return "find_communities"
     if membership.method in METHODS:
         return membership.method
-    # Told k, find_communities goes by eigenvectors, which overlook the tiny groups that it finds
-    # by itself.
+    # Told k, find_communities may go by eigenvectors, which overlook the tiny groups that it
+    # finds by itself.
     made_without_k = membership.method.startswith("find_") and membership.embedding is None
     return "find_hierarchy" if made_without_k else "find_communities"
 
