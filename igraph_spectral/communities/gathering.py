@@ -19,9 +19,6 @@ from .search import Candidate, pruned, rounded, shortest, split_and_merge
 
 # Of the volumes in the linkage. The first suits clusters of unlike sizes, the second like ones.
 _POWERS = (1, 2)
-# Clusters are split first unless they are worth so many times k of equal volume. A higher value
-# leaves more ways to gather them, and spends a split on more graphs.
-_AMPLE = 1.5
 
 
 class Gathered(NamedTuple):
@@ -38,7 +35,7 @@ def gather_k(
     part = network if vertices.size == network.n else network.restrict(vertices)
     greedy, of_part = Greedy(part, run), model if part is network else BlockModel.of(part)
     free = pruned(Candidate("greedy", greedy.rough_clusters(), of_part))
-    if np.exp(entr(free.fit.shares).sum()) < _AMPLE * k:
+    if entr(free.fit.shares).sum() < np.log(k):  # They are worth fewer than k of equal volume.
         free = split_and_merge(free, greedy, run)
     leaves = free
     while leaves.clusters.k < k:

@@ -35,9 +35,8 @@ class Greedy:
 
     def rough_clusters(self) -> Clusters:
         """Maximize modularity from single vertices. The clusters are connected."""
-        self._groups, labels = self._group_and_cluster(
-            self._level, np.arange(self._level.n, dtype=np.int32)
-        )
+        singletons = np.arange(self._level.n, dtype=np.int32)
+        self._groups, labels = self._group_and_cluster(self._level, singletons)
         return Clusters.from_labels(piece_roots(self._level.matrix, labels))
 
     def maximize(self, resolution: float, start: Clusters | None = None) -> Clusters:
@@ -79,15 +78,12 @@ class Greedy:
     def regroup(self, level: Level, start: Clusters, resolution: float) -> Clusters:
         """Move the vertices of that graph between the clusters of `start`, and keep them all."""
         level = _at(level, resolution)
-        engine = self._engine(level, start.k)
-        return Clusters.from_labels(engine.optimize(level, start.labels, 1))
+        return Clusters.from_labels(self._engine(level, start.k).optimize(level, start.labels, 1))
 
     def _move_groups_then_vertices(self, engine: Engine, labels: Indices) -> Indices:
         level, (groups, count) = engine.objective.level, _nested(self._groups, labels)
-        coarse, labels = (
-            engine.aggregate(level, groups, count),
-            labels_of_groups(labels, groups, count),
-        )
+        coarse = engine.aggregate(level, groups, count)
+        labels = labels_of_groups(labels, groups, count)
         *_, labels = engine.passes(coarse, labels, 1, try_singletons=engine.k is None)
         return _move_vertices(engine, labels[groups])
 

@@ -130,7 +130,7 @@ def find_hierarchy(
         network = as_network(graph, weights)
         space = SearchSpace.of(network, run)
         found = find_any_communities(space, run)
-        coarser, finer = coarser_levels(found, run), finer_levels(found, space.greedy)
+        coarser, finer = coarser_levels(found, run), finer_levels(found, space.greedy, run)
 
         def as_level(clusters: Clusters) -> Partition:
             labels, notes = space.all_labels(clusters), space.conditioned.notes

@@ -11,9 +11,11 @@ from ..quality.block_model import BlockModel
 from ..refinement.level import labels_of_groups
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
+from .cluster_tree import ClusterTree
 from .dendrogram import SLIGHT, Dendrogram, agglomerate, among_siblings
 from .greedy import Greedy
-from .search import MIN_GAIN, MOST_SPLITS, Candidate, pruned, split_tree
+from .parts import look_for_parts
+from .search import MIN_GAIN, MOST_SPLITS, Candidate, pruned
 
 # A group's clusters must be this much more strongly linked than others. On a large graph, far
 # smaller contrasts are significant, but they only mirror which vertices were misplaced.
@@ -25,11 +27,17 @@ _NEGLIGIBLE = 1e-40  # Of the lightest edge: a link whose merge comes after all 
 _UNLINKED = 1e-2
 
 
-def finer_levels(best: Candidate, greedy: Greedy) -> list[Clusters]:
+def finer_levels(best: Candidate, greedy: Greedy, run: Run) -> list[Clusters]:
     """Split each cluster, and so on, while that describes the edges inside it better."""
     levels = [best.clusters]
     while best.saving > 0 and len(levels) <= MOST_SPLITS:
-        tree = split_tree(levels[-1], best.model, greedy)
+        clusters = levels[-1]
+        chosen = look_for_parts(best.model, clusters, run).is_doubted if best.tree.is_flat else None
+        if chosen is not None and not chosen.any():
+            break
+        split = greedy.split(clusters, chosen)
+        parents = labels_of_groups(clusters.labels, split.labels, split.k)
+        tree = ClusterTree.of(best.model, split, parents)
         tops, saving = tree.pruned_below_roots()
         if saving <= MIN_GAIN * best.saving:
             break

@@ -8,7 +8,6 @@ import numpy as np
 from ..embedding.embedding import Embedding
 from ..graphs.labels import Clusters
 from ..quality.block_model import BlockModel, Fit
-from ..refinement.level import labels_of_groups
 from ..runtime.arrays import Mask
 from ..runtime.run import Run
 from .beliefs import most_probable_labels
@@ -16,7 +15,7 @@ from .cluster_tree import ClusterTree
 from .greedy import Greedy
 from .parts import look_for_parts
 
-# Rounds of splitting. Each costs half a Leiden run, and can cut a cluster of m blocks into √m.
+# Rounds of splitting. Each costs a greedy search, and can cut a cluster of m blocks into √m.
 MOST_SPLITS = 4
 # A share of the saving. A round that loses more is undone, and one that gains less is the last.
 MIN_GAIN = 0.02
@@ -57,6 +56,11 @@ class Candidate:
         """Whether the clusters save less than they cost to name."""
         return self.saving < self.fit.model_cost
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether they save something and are no faint blocks, whose labels need many rounds."""
+        return self.saving > 0 and not (self.is_faint and self.tree.is_flat)
+
 
 def shortest(*candidates: Candidate) -> Candidate:
     """Return the candidate of shortest description, and among equals the first.
@@ -87,9 +91,8 @@ def split_and_merge(start: Candidate, greedy: Greedy, run: Run) -> Candidate:
             break
         best, has_stalled = found, gain <= margin
         # Where the clusters are not flat, a coarser level will be chosen anyway.
-        if (has_stalled and (done or best.saving <= 0)) or not (
-            best.saving < 0 or best.tree.is_flat
-        ):
+        is_nested = best.saving >= 0 and not best.tree.is_flat
+        if is_nested or (has_stalled and (done or best.saving <= 0)):
             break
     return best
 
@@ -104,25 +107,19 @@ def _with_blocks_split(
     """
     if not chosen.any():
         return None
-    clusters = (
-        best.clusters if side is None else Clusters.from_labels(2 * best.clusters.labels + side)
-    )
+    clusters = best.clusters
+    if side is not None:
+        clusters = Clusters.from_labels(2 * clusters.labels + side)
     found = pruned(replace(best, clusters=greedy.split(clusters, chosen)))
     is_no_better = found.clusters.k <= best.clusters.k and found.saving <= best.saving
     return None if side is not None and is_no_better else found
-
-
-def split_tree(clusters: Clusters, model: BlockModel, greedy: Greedy) -> ClusterTree:
-    """Split each cluster, and return the tree that merges its parts back into it."""
-    split = greedy.split(clusters)
-    return ClusterTree.of(model, split, labels_of_groups(clusters.labels, split.labels, split.k))
 
 
 def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:
     """Give each vertex its most probable cluster, by belief propagation."""
     if found.is_averaged:
         return found
-    labels = most_probable_labels(found.model, found.clusters, run, are_clear=not found.is_faint)
+    labels = most_probable_labels(found.model, found.clusters, run, are_clear=found.is_clear)
     result = replace(found, clusters=Clusters.from_labels(labels))
     result.is_averaged = bool(np.mean(labels != found.clusters.labels) < _MANY_MOVED)
     return result

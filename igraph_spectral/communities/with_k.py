@@ -129,7 +129,7 @@ def _polished(best: Candidate, network: Network, run: Run, keeps_strays: bool = 
     """Give each vertex its most probable cluster, and stray pieces to the clusters around them."""
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
-    likeliest = most_probable_labels(best.model, best.clusters, run, are_clear=not best.is_faint)
+    likeliest = most_probable_labels(best.model, best.clusters, run, are_clear=best.is_clear)
     labels = best.clusters._replace(labels=_with_shrunken_restored(best.clusters, likeliest)).marked
     labels = labels if keeps_strays else absorb_strays(network, labels)
     if np.array_equal(labels, best.clusters.marked):

@@ -81,7 +81,7 @@ def _search(space: SearchSpace, undivided: Candidate, run: Run) -> Candidate:
         return with_likeliest_labels(pruned(replace(finest, clusters=coarser)), run)
 
     # Blocks that save less than they cost to name are faint, and greedy moves miss some of them.
-    is_faint = not is_supported or (finest.tree.is_flat and finest.is_faint)
+    is_faint = not (is_supported and finest.is_clear)
     if is_supported:
         finest = with_likeliest_labels(finest, run)
     if is_faint and (spectral := _by_spectrum(space, undivided, finest, run)):
