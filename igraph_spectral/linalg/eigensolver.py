@@ -95,7 +95,8 @@ def leading_eigenpairs(
     if operator.n <= max(_DENSE_ROWS, 4 * width):
         require_memory(24 * operator.n**2, what, remedy)
         return _solve_dense(operator, count)
-    operator.require_room(12 * operator.n * width, what, remedy)
+    block_bytes = operator.n * width * np.dtype(operator.first_precision(width)).itemsize
+    operator.require_room(3 * block_bytes, what, remedy)
     return _iterate(Subspace(operator, width, run), count, tolerance)
 
 

@@ -173,7 +173,7 @@ class SparseOperator:
         return spans(self.n, _VERTICES_PER_TASK)
 
     def _survey(self, span: slice) -> tuple[float, float, int]:
-        """Note the lengths of some rows. Return a share of the search for the three extremes."""
+        """Note the lengths of some rows, and return their Gershgorin bounds and longest length."""
         matrix, vertices = self._matrix, self._vertices[span].astype(np.intp)
         indptr, lengths = matrix.adjacency.indptr, self._indptr[1:][span]
         np.subtract(indptr[1:][vertices], indptr[vertices], out=lengths)
