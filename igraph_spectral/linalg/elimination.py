@@ -12,12 +12,13 @@ import scipy.sparse as sp
 
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import uncounted_kernel
+from .ldl import EliminationTree, elimination_tree
 from .operator import Operator, Pattern
 
 WITHOUT_PIVOTING: dict[str, Any] = {
     "diag_pivot_thresh": 0,
-    "options": {"SymmetricMode": True},
-    "panel_size": 4,  # Wider panels suit dense factors, and slow sparse ones.
+    "options": {"SymmetricMode": True, "Equil": False},
+    "panel_size": 1,  # Wider panels suit dense factors, and slow sparse ones.
     "relax": 1,  # No padding with zeros.
 }
 
@@ -70,13 +71,16 @@ class Elimination:
         return self._matrix[self.order][:, self.order].tocsc()
 
     @cached_property
+    def tree(self) -> EliminationTree | None:
+        """The shape of the factor; None if it has too many entries."""
+        return elimination_tree(self.ordered, self._most_entries)
+
+    @property
     def size(self) -> tuple[float, float]:
         """The factor's entries and the multiplications that make it; infinite if too many."""
-        counts, parent, seen = np.full((3, self.order.size), -1, np.int32)
-        pattern = self.ordered.indptr.astype(np.int64), self.ordered.indices.astype(np.int32)
-        if not _count_columns(*pattern, self._most_entries, counts, parent, seen):
+        if self.tree is None:
             return np.inf, np.inf
-        return float(counts.sum()), float(np.square(counts, dtype=float).sum())
+        return float(self.tree.counts.sum()), float(np.square(self.tree.counts, dtype=float).sum())
 
     @cached_property
     def _matrix(self) -> sp.csr_array:
@@ -111,28 +115,3 @@ def _separator_size(
                     tail += 1
             widest = max(widest, tail - head)
     return min(widest, cycles)
-
-
-@uncounted_kernel
-def _count_columns(
-    indptr: Offsets, indices: Indices, limit: int, counts: Indices, parent: Indices, seen: Indices
-) -> bool:
-    """Count the entries in each column of the factor, unless there are more than `limit` in all.
-
-    A row of the factor is the paths that lead to it, up the elimination tree, from its entries in
-    the matrix (Liu 1990).
-    """
-    for row in range(counts.size):
-        counts[row], seen[row] = 1, row
-        for entry in range(indptr[row], indptr[row + 1]):
-            column = indices[entry]
-            while column < row and seen[column] != row:
-                seen[column] = row
-                counts[column] += 1
-                limit -= 1
-                if parent[column] < 0:
-                    parent[column] = row
-                column = parent[column]
-        if limit < 0:
-            return False
-    return True

@@ -1,12 +1,12 @@
 """The inverse of a shifted sparse matrix, as a factorization that solves for blocks."""
 
 import numpy as np
-import scipy.sparse as sp
 
 from ..runtime.arrays import Indices, Reals
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run
-from .elimination import WITHOUT_PIVOTING, Elimination
+from .elimination import Elimination
+from .ldl import factorize
 from .operator import PLAIN_PRODUCT, Recurrence
 from .product import SparseRows, Terms
 from .simd import LINE_BYTES, add_scaled, aligned_zeros, load, scale, store
@@ -27,32 +27,20 @@ class Factorization:
     """
 
     def __init__(self, elimination: Elimination, shift: float, run: Run) -> None:
-        from scipy.sparse.linalg import splu
-
         self.shift, self._order, self._run = shift, elimination.order, run
         self._correction: tuple[Reals, float] | None = None
-        self.above = n = self._order.size
-        shifted = shift * sp.eye_array(n, format="csc") - elimination.ordered
-        try:
-            factors = splu(shifted, permc_spec="NATURAL", **WITHOUT_PIVOTING)
-        except RuntimeError:  # σ is an eigenvalue.
+        assert elimination.tree is not None
+        self._transposed = factorize(elimination.ordered, elimination.tree, shift, run)
+        reciprocals = self._transposed.diagonal
+        if not (np.isfinite(reciprocals).all() and reciprocals.all()):
+            self.above = reciprocals.size
             return
-        if not np.array_equal(factors.perm_r, factors.perm_c):
-            return
-        self._order = self._order[np.argsort(factors.perm_c)]
-        pivots, lower = factors.U.diagonal(), factors.L
-        self.above = int(np.count_nonzero(pivots < 0))
-        self._transposed = SparseRows(
-            lower.indptr.astype(np.int64), lower.indices, -lower.data, 1 / pivots
-        )
+        self.above = int(np.count_nonzero(reciprocals < 0))
         if (vector := elimination.operator.rank_one) is not None:
             self._correct_for(vector)
 
     def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
-        """Apply the step to `out`, with (σ − M)⁻¹ as its matrix.
-
-        SuperLU's own solve takes one column at a time; this one takes a cache line of them.
-        """
+        """Apply the step to `out`, with (σ − M)⁻¹ as its matrix."""
         terms = (float(step.alpha), float(step.shift), float(step.beta))
         strips = range(0, block.shape[1], _LANES)
 
@@ -87,7 +75,7 @@ def _solve_strip(
     column: int,
     work: Reals,
 ) -> None:
-    """Substitute forward and back, given −Lᵀ and the reciprocals of the pivots."""
+    """Substitute forward and back, given I − Lᵀ and the reciprocals of the pivots."""
     indptr, indices, values, reciprocals = transposed
     alpha, shift, beta = terms
     for row in range(order.size):
@@ -100,7 +88,6 @@ def _solve_strip(
         store(work, row, 0, scale(reciprocals[row], known))
     for row in range(order.size - 1, -1, -1):
         total = load(work, row, 0, 1)
-        store(work, row, 0, scale(0.0, total))  # The sum runs over the diagonal's entry too.
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             total = add_scaled(total, values[entry], load(work, indices[entry], 0, 1))
         store(work, row, 0, total)

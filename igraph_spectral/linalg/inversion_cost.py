@@ -11,11 +11,11 @@ from .subspace import Subspace
 # the spot, so that one seed gives one result.
 _ROW = 3  # To read and write a row of the block.
 _ORDERING, _OVERHEAD = 300, 3e6  # Per entry of the matrix, and once.
-_FACTOR_ENTRY, _FACTOR_MULTIPLICATION = 100, 0.3
+_FACTOR_ENTRY, _FACTOR_MULTIPLICATION = 40, 0.15
 
 _SOLVES = 12  # About so many settle a clustering.
 _ROUNDS = 80  # Products that their Rayleigh–Ritz steps in double precision are worth.
-_BYTES_PER_ENTRY = 64  # SuperLU's two factors with their room to grow, and SciPy's copies of them.
+_BYTES_PER_ENTRY = 24  # The factor, and a share of the reordered matrix and the work space.
 
 
 class InversionCost:

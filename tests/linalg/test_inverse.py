@@ -64,6 +64,12 @@ def test_the_fill_is_known_beforehand(graph, run):
     assert elimination.size == (factor.nnz, np.square(np.diff(factor.indptr)).sum())
 
 
+@pytest.mark.parametrize("n", [2, 11, 40])
+def test_a_shift_that_makes_a_pivot_vanish_is_of_no_use(n, run):
+    operator, elimination = eliminate(ig.Graph.Ring(n, circular=False), run)
+    assert Factorization(elimination, 0.0, run).above == operator.n
+
+
 def test_an_expander_is_refused_before_it_is_ordered(run):
     expander = igs.largest_component(igs.planted_partition(20_000, 2, mean_degree=6))
     assert eliminate(expander, run)[1].likely_work == np.inf
