@@ -1,5 +1,6 @@
 """The one way that kernels are compiled."""
 
+import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -60,8 +61,7 @@ class _CompilationNotice(event.Listener):
     said = False
 
     def on_start(self, started: event.Event) -> None:
-        module = started.data["dispatcher"].py_func.__module__ or ""
-        if not self.said and module.startswith("igraph_spectral."):
+        if not self.said and _is_ours(started):
             self.said = True
             logging.getLogger("igraph_spectral").warning(
                 "igraph_spectral is compiling kernels for this machine. This takes some seconds; "
@@ -72,4 +72,30 @@ class _CompilationNotice(event.Listener):
         pass
 
 
+class _CollectorPause(event.Listener):
+    """Hold Python's cyclic collector while a kernel compiles: it would take a tenth of the time.
+
+    numba compiles under a global lock, so the depth needs none of its own.
+    """
+
+    depth, was_enabled = 0, False
+
+    def on_start(self, started: event.Event) -> None:
+        if _is_ours(started):
+            self.was_enabled = self.was_enabled if self.depth else gc.isenabled()
+            self.depth += 1
+            gc.disable()
+
+    def on_end(self, ended: event.Event) -> None:
+        if _is_ours(ended):
+            self.depth -= 1
+            if self.was_enabled and not self.depth:
+                gc.enable()
+
+
+def _is_ours(compilation: event.Event) -> bool:
+    return (compilation.data["dispatcher"].py_func.__module__ or "").startswith("igraph_spectral.")
+
+
 event.register("numba:compile", _CompilationNotice())
+event.register("numba:compile", _CollectorPause())

@@ -1,7 +1,11 @@
+import gc
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import numba
+import pytest
 
 import igraph_spectral as igs
 
@@ -32,3 +36,18 @@ def test_a_kernel_is_cached_until_a_helper_in_another_file_changes(tmp_path):
 
     outcomes = [result_and_whether_compiled(value) for value in (1, 1, 2)]
     assert outcomes == [("1", True), ("1", False), ("2", True)]
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_a_compilation_that_fails_leaves_the_collector_as_it_was(was_enabled):
+    def broken():
+        return object()
+
+    broken.__module__ = "igraph_spectral.linalg.csr"
+    (gc.enable if was_enabled else gc.disable)()
+    try:
+        with pytest.raises(numba.TypingError):
+            numba.njit(broken)()
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()
