@@ -46,6 +46,9 @@ class DeviceArray:
     def __setitem__(self, index, value):
         self.array[unwrapped(index, may_be_on_host=True)] = unwrapped(value)
 
+    def set(self, array):
+        self.array[...] = array
+
     def get(self):
         DeviceArray.downloaded += self.array.nbytes
         return self.array.copy()
@@ -104,6 +107,7 @@ def new_module(gpus=1, free_bytes=2**40):
         get_default_memory_pool=lambda: pool,
         RawModule=lambda **_: SimpleNamespace(get_function=kernel),
         cuda=SimpleNamespace(
+            alloc_pinned_memory=bytearray,
             get_current_stream=lambda: SimpleNamespace(synchronize=lambda: None),
             runtime=SimpleNamespace(
                 getDeviceCount=lambda: gpus, memGetInfo=lambda: (free_bytes, free_bytes)

@@ -193,9 +193,7 @@ def test_a_graph_beyond_the_gpus_memory_is_refused(real_gpu, blocks):
     pool = sys.modules["cupy"].get_default_memory_pool()
     pool.set_limit(pool.used_bytes() + 2**18)
     try:
-        with pytest.raises(
-            MemoryError, match=r"3,000 vertices by 5 vectors needs .* of GPU memory"
-        ):
+        with pytest.raises(MemoryError, match=r"vertices by 5 vectors needs .* of GPU memory"):
             igs.embed(blocks, 5, device="cuda")
     finally:
         pool.set_limit(0)

@@ -16,6 +16,7 @@ from ..embedding.spectrum import COUPLED, ComponentSpectrum, Spectrum
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..linalg.components import Components
 from ..linalg.eigensolver import Eigenpairs
+from ..linalg.passes import scatter
 from ..linalg.voting import flood
 from ..partition import Partition
 from ..quality.scores import normalized_cut
@@ -154,7 +155,7 @@ def label_vertices(
                 is_noisy = _noisy_rows(part.pairs, points.squares, found)
         found += used
         found[is_noisy] = UNASSIGNED
-        labels[part.vertices] = found
+        scatter(labels, part.vertices, found)
         used += count
     if (labels == UNASSIGNED).any():
         labels = flood(network.symmetric, labels)[0]

@@ -9,6 +9,7 @@ from ..graphs.network import Network
 from ..graphs.triangles import edge_overlap
 from ..linalg.components import Components, find_components
 from ..linalg.csr import row_spans
+from ..linalg.passes import number
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel
 from ..runtime.run import current_run
@@ -64,7 +65,7 @@ class Shape:
         indptr, indices, _ = self.network.symmetric
         order = self.components.vertices(int(self.components.sizes.argmax()))
         position = np.empty(self.network.n, np.int32)
-        position[order] = np.arange(order.size, dtype=np.int32)
+        number(position, order)
         reached, steps, unit = 3 * order.size // 4, 0, np.log(order.size + 1)
         while reached > order.size // 4 and steps - 1 < _ELONGATED * unit:
             # In breadth-first order, a vertex's earliest neighbour is one step nearer the root.

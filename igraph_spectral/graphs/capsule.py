@@ -11,7 +11,7 @@ from itertools import chain
 import igraph as ig
 import numpy as np
 
-from ..linalg.csr import converted
+from ..linalg.passes import converted
 from ..runtime.arrays import Indices
 
 PROVEN_VERSIONS = ("1.0.0",)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linalg.csr import Csr, extremes
+from ..linalg.csr import Csr
+from ..linalg.passes import extremes
 from ..linalg.rows import map_rows
 from ..linalg.selection import without_diagonal
 from ..runtime.arrays import Floats, Indices, Offsets

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import (
-    MAX_VERTICES,
-    Csr,
-    converted,
-    extremes,
-    from_entries,
-    is_sorted,
-    ones,
-    row_spans,
-)
+from ..linalg.csr import MAX_VERTICES, Csr, from_entries, is_sorted, ones, row_spans
+from ..linalg.passes import converted, extremes
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.memory import require_memory

@@ -8,6 +8,7 @@ from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import current_run, spans
 from .csr import Csr, prefetch_row, sort_by_key
+from .passes import gather, number, scatter
 
 # From a frontier this large, and this share of the unseen vertices, those look for their parents
 # on all threads. A lower share gains on many cores, but reads more edges.
@@ -35,12 +36,13 @@ class Components(NamedTuple):
 
     def reduce(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         """Reduce one value per vertex to one per component."""
-        return operation.reduceat(values[self.order], self.bounds[:-1])
+        in_order = values if self.bounds.size == 2 else gather(values, self.order)
+        return operation.reduceat(in_order, self.bounds[:-1])
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """Give each vertex its component's value."""
         per_vertex = np.empty(self.order.size, values.dtype)
-        per_vertex[self.order] = np.repeat(values, self.sizes)
+        scatter(per_vertex, self.order, np.repeat(values, self.sizes))
         return per_vertex
 
 
@@ -52,15 +54,18 @@ def find_components(matrix: Csr) -> Components:
         root, head, tail, count = _search(*matrix[:2], unseen, order, bounds, *state)
         if tail == bounds[count]:
             return Components(order[:-1], bounds[: count + 1].copy())
-        children = _children(matrix, order[head:tail], np.flatnonzero(unseen).astype(np.int32))
-        order[tail : tail + children.size], unseen[children] = children, 0
+        children = _children(
+            matrix, order[head:tail], np.flatnonzero(unseen.view(bool)).astype(np.int32)
+        )
+        order[tail : tail + children.size] = children
+        scatter(unseen, children, 0)
         state = root, tail, tail + children.size, count
 
 
 def _children(matrix: Csr, frontier: Indices, unseen: Indices) -> Indices:
     """Return the next step of the search, in the order in which the frontier would find it."""
     position = np.full(matrix.n, frontier.size, np.int32)
-    position[frontier] = np.arange(frontier.size, dtype=np.int32)
+    number(position, frontier)
     parents = np.full(unseen.size, frontier.size, np.int32)
     current_run().map(
         lambda span: _earliest_neighbours(*matrix[:2], position, unseen[span], parents[span]),

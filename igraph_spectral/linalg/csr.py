@@ -1,6 +1,5 @@
 """The compressed sparse rows that all kernels read, and how to build them from entries."""
 
-import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.run import NUMBERS_PER_TASK, current_run, spans
+from .passes import converted
 from .simd import prefetch_item
 
 MAX_VERTICES = 2**31 - 1
@@ -53,31 +53,6 @@ def ones(size: int) -> Floats:
     """Return the entries of an unweighted matrix, which must not be written to."""
     unit = np.broadcast_to(1.0, size)
     return unit if size >= _MANY_ENTRIES else converted(unit, np.float64)
-
-
-def converted(array: np.ndarray, dtype: type) -> np.ndarray:
-    """Return a copy of another type. Touching new memory takes the time, so all threads do it."""
-    copy: np.ndarray = np.empty(array.size, dtype)
-    current_run().map(
-        lambda span: np.copyto(copy[span], array[span], "unsafe"), _entry_spans(array.size)
-    )
-    return copy
-
-
-def extremes(array: np.ndarray) -> tuple[float, float]:
-    """Return the least and the greatest value: NaN if one is, or if there are none."""
-    if not array.size:
-        return math.nan, math.nan
-    stored = array if array.strides[0] else array[:1]
-    parts = current_run().map(
-        lambda s: (stored[s].min(), stored[s].max()), _entry_spans(stored.size)
-    )
-    return float(np.min(parts)), float(np.max(parts))
-
-
-def _entry_spans(size: int) -> list[slice]:
-    """Cut entries into tasks for one quick pass."""
-    return spans(size, max(2 * NUMBERS_PER_TASK, size // _MOST_TASKS))
 
 
 def entry_rows(indptr: Offsets) -> Indices:

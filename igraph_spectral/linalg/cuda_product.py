@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -37,10 +37,18 @@ def zeros(rows: int, columns: int, dtype: Any) -> Reals:
     return load_cupy().zeros((rows, padded_width(columns, dtype)), dtype)
 
 
+def staging(size: int, dtype: Any) -> np.ndarray:
+    """Return an empty array in main memory, which is pinned so that `resident` is quick."""
+    dtype = np.dtype(dtype)
+    return np.frombuffer(load_cupy().cuda.alloc_pinned_memory(size * dtype.itemsize), dtype, size)
+
+
 def resident(matrix: SparseRows) -> ResidentRows:
     """Copy the matrix to the GPU."""
     cupy = load_cupy()
-    rows = SparseRows(*map(cupy.asarray, matrix))
+    rows = SparseRows(*(cupy.empty(part.shape, part.dtype) for part in matrix))
+    for target, part in zip(rows, matrix, strict=True):
+        cast(Any, target).set(part)  # `asarray` would copy it in main memory first.
     starts = cupy.arange(matrix.indices.size // _SEGMENT, dtype=np.int64) * _SEGMENT
     row_ends = rows.indptr[cupy.searchsorted(rows.indptr, starts, side="right")]
     return ResidentRows(rows, cupy.flatnonzero(row_ends >= starts + _SEGMENT))

@@ -15,6 +15,7 @@ from . import cuda_product, product
 from .csr import Csr, entry_rows, prefetch_row, row_spans
 from .dense import inner_products
 from .operator import PLAIN_PRODUCT, Pattern, Recurrence
+from .passes import gather, number
 from .product import SparseRows
 from .simd import as_stored, converts_half_precision, store_item
 from .sketch import Sketcher
@@ -89,13 +90,10 @@ class SparseOperator:
     @property
     def guess(self) -> Floats:
         """A vector that resembles the leading eigenvector."""
-        guess, scale = self._matrix.guess, self._matrix.scale
-
-        def gather(span: slice) -> Floats:
-            vertices = self._vertices[span]
-            return 1 / scale[vertices] if guess is None else guess[vertices]
-
-        return np.concatenate(self._run.map(gather, self._spans))
+        if self._matrix.guess is not None:
+            return gather(self._matrix.guess, self._vertices)
+        scale = gather(self._matrix.scale, self._vertices)
+        return np.reciprocal(scale, out=scale)
 
     def first_precision(self, width: int) -> Any:
         """Return float16 where that is faster and safe, and float32 elsewhere."""
@@ -195,12 +193,12 @@ class SparseOperator:
 
     def _build_rows(self, dtype: Any) -> SparseRows:
         source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position
-        position[vertices] = np.arange(self.n, dtype=np.int32)
-        entries = np.empty(self.entries, np.int32), np.empty(self.entries, dtype)
+        number(position, vertices)
+        entries = [self._product.staging(self.entries, kind) for kind in (np.int32, dtype)]
         diagonal = np.zeros(self.n, np.promote_types(dtype, np.float32))
         if self._matrix.has_diagonal:
-            diagonal[:] = self._matrix.diagonal[vertices]
-        rows = SparseRows(self._indptr, *entries, diagonal)
+            diagonal[:] = gather(self._matrix.diagonal, vertices)
+        rows = SparseRows(self._indptr, entries[0], entries[1], diagonal)
         stored = rows._replace(values=as_stored(rows.values))
         scaling = float(self._matrix.factor), self._matrix.scale
         self._run.map(

@@ -54,6 +54,11 @@ def zeros(rows: int, columns: int, dtype: Any) -> Reals:
     return aligned_zeros(rows, columns, dtype)
 
 
+def staging(size: int, dtype: Any) -> np.ndarray:
+    """Return an empty array in main memory, for the entries that `resident` will be given."""
+    return np.empty(size, dtype)
+
+
 def resident(matrix: SparseRows) -> SparseRows:
     """Return the matrix as `multiply` takes it."""
     return matrix

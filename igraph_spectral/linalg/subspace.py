@@ -8,13 +8,13 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside, namespace
-from ..runtime.run import NUMBERS_PER_TASK, Run, spans
+from ..runtime.run import NUMBERS_PER_TASK, Run
 from .dense import column_sums, inner_products
 from .half import read_rows, write_rows
 from .operator import Operator, Recurrence
 from .ritz import Whitening, ritz_pairs, sketched_projection
 
-_BYTE_DEVIATION = 74  # The standard deviation of a random byte.
+_WORD_DEVIATION = 2**31 / math.sqrt(3)  # The standard deviation of a random int32.
 
 
 class Subspace:
@@ -138,21 +138,17 @@ class Subspace:
     def _randomize(self) -> None:
         """Start from the operator's guess, and random columns of about unit length.
 
-        Bytes are drawn in main memory: they are quick to send, and start every device alike.
+        An entry is the product of a random word for its row and an odd one for its column, modulo
+        2³². That makes columns uncorrelated, takes few draws, and starts every device alike.
         """
         (n, width), guess = self.basis.shape, self.operator.guess
         first = self._beside(guess / np.linalg.norm(guess))
-        step = 1 / (_BYTE_DEVIATION * math.sqrt(n))
-
-        def draw(rows: range) -> np.ndarray:
-            words = np.random.PCG64([self.run.seed, 0]).advance(rows.start * width // 8)
-            return words.random_raw(len(rows) * width // 8).view(np.int8).reshape(-1, width)
+        words = self.run.rng(0).bit_generator.random_raw((n + width + 1) // 2).view(np.int32)
+        by_column, by_row = beside(first, words[:width] | 1), beside(first, words[width:, None])
+        step = 1 / (_WORD_DEVIATION * math.sqrt(n))
 
         def fill(span: slice) -> None:
-            rows = range(n)[span]
-            parts = [rows[part] for part in spans(len(rows), self._rows_per_task)]
-            noise = beside(self.basis, np.concatenate(self.run.map(draw, parts))).astype(np.float32)
-            noise += 0.5
+            noise = (by_row[span] * by_column).astype(np.float32)
             noise *= step
             noise[:, 0] = first[span]
             write_rows(self.basis, span, noise)
