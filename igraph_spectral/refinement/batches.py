@@ -18,9 +18,11 @@ from ..runtime.compilation import uncounted_inline
 from .level import Level
 
 # Fewer, larger batches keep more threads busy. But more of their edges are contacts, which one
-# thread reads, and more proposals are turned down. The largest load still fits in the caches.
-_BATCHES_PER_SWEEP = 64
-_MAX_BATCH_LOAD = 2**19
+# thread reads, and more proposals are turned down.
+_BATCHES_PER_SWEEP, _MIN_BATCHES_PER_SWEEP = 48, 16
+# A batch's load is its entries and visits. The least outweighs the wait for the slowest thread, and
+# the proposals of the largest still fit in the caches.
+_MIN_BATCH_LOAD, _MAX_BATCH_LOAD = 2**14, 2**19
 _VISIT_LOAD = 12  # What a visit costs beside its entries, in entries.
 # Smaller tasks share out more evenly, and each has to be claimed.
 _MIN_TASK_LOAD = 2**9
@@ -75,7 +77,9 @@ class Queue(NamedTuple):
     def of_all(cls, level: Level, order: Order) -> "Queue":
         """Let every vertex wait. The first batch is one empty task."""
         entries = level.matrix.indices.size
-        load = min((entries + _VISIT_LOAD * level.n) // _BATCHES_PER_SWEEP + 1, _MAX_BATCH_LOAD)
+        total = entries + _VISIT_LOAD * level.n
+        load = min(max(total // _BATCHES_PER_SWEEP, _MIN_BATCH_LOAD), _MAX_BATCH_LOAD)
+        load = min(load, total // _MIN_BATCHES_PER_SWEEP + 1)
         return cls(
             order,
             np.full(level.n, WAITING, np.int32),

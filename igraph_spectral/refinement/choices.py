@@ -8,7 +8,7 @@ from ..linalg.branchless import as_index, choose
 from ..linalg.tally import ZERO, Index, Tally, add_gathered
 from ..runtime.arrays import Floats, Indices
 from ..runtime.compilation import uncounted_inline
-from .level import Level
+from .level import Level, sum_by_label
 from .sums import TIE, ClusterSums, Visit, gain
 
 NEW_CLUSTER = 2**31 - 1  # A target: whichever cluster is empty when the vertex moves.
@@ -41,6 +41,13 @@ class Assignment(NamedTuple):
     labels: Indices
     sizes: Floats  # in original vertices
     vacant: Indices  # a stack of the empty clusters, with its height in the last place
+
+    @classmethod
+    def of(cls, level: Level, labels: Indices, used: int, count: int) -> "Assignment":
+        """Take labels below `used`, all in use, and add empty clusters up to `count`."""
+        vacant = np.arange(count - 1, -2, -1, dtype=np.int32)
+        vacant[-1] = count - used
+        return cls(labels, sum_by_label(labels, level.size, count), vacant)
 
 
 @uncounted_inline

@@ -47,7 +47,7 @@ class Constraints(NamedTuple):
 
     def are_met(self, matrix: Csr, labels: Indices, k: int | None) -> bool:
         """Tell whether k clusters meet the constraints. With a k, label k marks the unassigned."""
-        if self is NO_CONSTRAINTS:
+        if self.fixed is None and self == NO_CONSTRAINTS:
             return True
         sizes = np.bincount(labels, minlength=k or 0)
         sizes = sizes[sizes > 0] if k is None else sizes[:k]

@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..linalg.quotient import quotient
 from ..linalg.simd import prefetch
 from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices
-from ..runtime.compilation import uncounted_kernel
 from .level import Level, sum_by_label
 from .sums import Visit
 
@@ -18,14 +15,12 @@ _ROUNDING = 1e-14  # A volume below this share of a vertex's strength is roundin
 class ModularitySums(NamedTuple):
     """Gains are in modularity times the total weight."""
 
-    factors: Floats  # Each cluster's out- and in-factor, side by side to share a cache line.
+    factors: Floats  # as `Level.factors_by_label` gives them
 
     @classmethod
     def of(cls, level: Level, labels: Indices, count: int) -> "ModularitySums":
         """Sum the level by cluster."""
-        factors = np.zeros((count, 2))
-        _sum_factors(level, labels, factors)
-        return cls(factors)
+        return cls(level.factors_by_label(labels, count))
 
     def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the weight to the cluster, less what the null model expects."""
@@ -46,13 +41,6 @@ class ModularitySums(NamedTuple):
     def steps(self, visit: Visit) -> int:
         """Return the work of one gain."""
         return 1
-
-
-@uncounted_kernel
-def _sum_factors(level: Level, labels: Indices, factors: Floats) -> None:
-    for vertex in range(labels.size):
-        factors[np.uint32(labels[vertex]), 0] += level.out_factor[vertex]
-        factors[np.uint32(labels[vertex]), 1] += level.in_factor[vertex]
 
 
 class NcutSums(NamedTuple):

@@ -9,7 +9,7 @@ from threading import Event
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices
-from .choices import Rules
+from .choices import Assignment, Rules
 from .constraints import NO_CONSTRAINTS, Constraints
 from .cuts import ModularitySums
 from .groups import connected_pieces, subcommunities
@@ -22,12 +22,15 @@ from .sums import TIE, ClusterSums
 _MIN_PASS_GAIN = 1e-4
 # The first moves from singletons stop at a sweep that gains less. Lower values spend many short
 # sweeps, in which threads idle, on gains that the moves of groups find anyway.
-_MIN_FIRST_SWEEP_GAIN = 1e-2
+_MIN_FIRST_SWEEP_GAIN = 0.03
 # See `Rules.tolerated_loss`. Higher values escape more local optima, but more moves are undone.
 _TOLERATED_LOSS = 0.1
 # Coarsening stops when a level loses a smaller share of its vertices. Lower values find a few more
 # moves of groups, but add levels that each take nearly as long as the one below.
 _MIN_SHRINKAGE = 0.05
+# With k free, moves have so many empty clusters at hand, and start again if they use all. More
+# take memory on every thread, and few are ever needed.
+_SPARE_CLUSTERS, _VERTICES_PER_SPARE = 2**10, 16
 # The work that Python adds to each call of a kernel. Without it, small graphs would seem free.
 _CALL_WORK = 20_000
 # Up to this many pairs of a vertex and a cluster, trying them all takes no noticeable time.
@@ -104,22 +107,30 @@ class Engine:
 
         If the tolerated losses are not won back, start again without them.
         """
-        start, (labels, count) = labels, renumber(labels)
-        count = level.n if self.k is None else count
+        start, (labels, used) = labels, renumber(labels)
+        count = used
+        if self.k is None:
+            count = min(used + max(_SPARE_CLUSTERS, level.n // _VERTICES_PER_SPARE), level.n)
+        clusters = Assignment.of(level, labels, used, count)
         sums = self.objective.sum_clusters(level, labels, count)
         rules = self._rules(level, labels, sums, tolerated_loss, min_sweep_gain)
         order = level.random_order(self.rng)
         gained = 0.0
-        for gain, work in move_vertices(level, labels, count, sums, rules, order):
+        for gain, work in move_vertices(level, clusters, sums, rules, order):
             gained += gain
             self._count_work(work)
         if gained < 0:
             return self.move_vertices(level, start, 0.0, min_sweep_gain)
-        return labels, gained / self.objective.total
+        gained /= self.objective.total
+        if self.k is None and count < level.n and not clusters.vacant[-1]:
+            labels, further = self.move_vertices(level, labels, 0.0, min_sweep_gain)
+            gained += further
+        return labels, gained
 
     def coarsen(self, level: Level, labels: Indices) -> tuple[Level, Indices] | None:
         """Return the next level and the group of each vertex, or None if too few vertices join."""
-        can_join = np.diff(level.matrix.indptr) > 1
+        indptr = level.matrix.indptr
+        can_join = indptr[1:] - indptr[:-1] > 1
         if level.pinned.size:  # A pinned vertex would hold back every free one in its group.
             labels = 2 * labels + (level.pinned > 0)
             can_join &= level.pinned == 0

@@ -7,9 +7,10 @@ import numpy as np
 from ..linalg.buckets import Order
 from ..linalg.csr import Csr
 from ..linalg.quotient import quotient
+from ..linalg.rows import inside_and_outside
 from ..linalg.selection import submatrix, within_labels
 from ..runtime.arrays import Floats, Indices, Offsets
-from ..runtime.compilation import kernel
+from ..runtime.compilation import kernel, uncounted_kernel
 
 # Vertices are shuffled as runs of consecutive ones, at least so many and at most so long. Shorter
 # runs give a more random order, and more cache misses.
@@ -55,8 +56,13 @@ class Level(NamedTuple):
 
     def aggregated(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
-        sums = (sum_by_label(groups, quantity, count) for quantity in self[1:] if quantity.size)
-        return Level(quotient(self.matrix, groups, count), *sums)
+        coarse = Level(
+            quotient(self.matrix, groups, count),
+            *np.zeros((4, count)),
+            np.zeros(count if self.pinned.size else 0),
+        )
+        _add_by_group(self, groups, coarse)
+        return coarse
 
     def among(self, vertices: Offsets) -> "Level":
         """Return the level of these vertices, which keep their strengths."""
@@ -80,12 +86,19 @@ class Level(NamedTuple):
 
     def modularity(self, labels: Indices) -> float:
         """Return the modularity that these labels give the original vertices."""
-        clusters = self.aggregated(*renumber(labels))
-        blocks = clusters.matrix
-        inside = blocks.data[blocks.rows() == blocks.indices].sum()
-        return float(
-            (inside - 2 * clusters.out_factor @ clusters.in_factor) / clusters.strength.sum()
-        )
+        inside = inside_and_outside(self.matrix, labels.astype(np.int32, copy=False))[0].sum()
+        return float((inside - 2 * self.expected_inside(labels)) / self.strength.sum())
+
+    def expected_inside(self, labels: Indices) -> float:
+        """Return the weight that the null model expects inside the clusters."""
+        factors = self.factors_by_label(labels.astype(np.int32, copy=False), labels.max() + 1)
+        return float(np.einsum("i,i", *factors.T))
+
+    def factors_by_label(self, labels: Indices, count: int) -> Floats:
+        """Return each cluster's out- and in-factor, side by side to share a cache line."""
+        factors = np.zeros((count, 2))
+        _add_factors(self, labels, factors)
+        return factors
 
     def random_order(self, rng: np.random.Generator) -> Order:
         """Shuffle the vertices. On a large level, runs of consecutive ones stay together."""
@@ -93,6 +106,25 @@ class Level(NamedTuple):
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)
         return Order(starts, length)
+
+
+@uncounted_kernel
+def _add_factors(level: Level, labels: Indices, factors: Floats) -> None:
+    for vertex in range(labels.size):
+        factors[np.uint32(labels[vertex]), 0] += level.out_factor[vertex]
+        factors[np.uint32(labels[vertex]), 1] += level.in_factor[vertex]
+
+
+@uncounted_kernel
+def _add_by_group(level: Level, groups: Indices, coarse: Level) -> None:
+    for vertex in range(groups.size):
+        group = np.uint32(groups[vertex])
+        coarse.out_factor[group] += level.out_factor[vertex]
+        coarse.in_factor[group] += level.in_factor[vertex]
+        coarse.strength[group] += level.strength[vertex]
+        coarse.size[group] += level.size[vertex]
+        if level.pinned.size:
+            coarse.pinned[group] += level.pinned[vertex]
 
 
 def renumber(labels: np.ndarray) -> tuple[Indices, int]:

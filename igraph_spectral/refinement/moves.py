@@ -35,7 +35,7 @@ from .choices import (
     visit_of,
 )
 from .cut_vertices import CutSearch, may_disconnect
-from .level import Level, sum_by_label
+from .level import Level
 from .sums import TIE, ClusterSums, fetch, gain, steps, update
 
 # The work of one call of the kernel. Python sees Ctrl-C only between calls, each of which costs.
@@ -70,21 +70,16 @@ class _Proposals(NamedTuple):
 
 def move_vertices(
     level: Level,
-    labels: Indices,
-    count: int,
+    clusters: Assignment,
     sums: ClusterSums,
     rules: Rules,
     order: Order,
 ) -> Iterator[tuple[float, int]]:
-    """Move vertices to their best cluster until none gains; `labels` and `sums` follow.
+    """Move vertices to their best cluster until none gains; `clusters` and `sums` follow.
 
     A vertex that moved at a loss is visited again after its neighbours, and so returns unless one
     of them follows. Yields the gain and the work of each short stretch.
     """
-    sizes = sum_by_label(labels, level.size, count)
-    empty = np.flatnonzero(sizes == 0)
-    clusters = Assignment(labels, sizes, np.full(count + 1, empty.size, np.int32))
-    clusters.vacant[: empty.size] = empty
     queue = Queue.of_all(level, order)
     proposals = _Proposals(
         np.empty(queue.batch.size, _PROPOSAL),
@@ -94,7 +89,7 @@ def move_vertices(
 
     def member() -> None:
         links, search = (
-            new_tally(count, level.n),
+            new_tally(clusters.sizes.size, level.n),
             CutSearch.new(level.n) if rules.connected else None,
         )
         _drain(level, sums, rules, clusters, queue, proposals, board, links, search)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
+from ..linalg.csr import extremes
 from ..quality.likelihood import dcsbm_likelihood, sbm_likelihood
 from ..quality.totals import cluster_totals
 from ..runtime.arrays import Indices, Mask, Offsets
@@ -89,6 +90,8 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
     total = float(level.strength.sum()) / 2
 
     def score(labels: Indices) -> float:
+        if name == "modularity":  # The same number, but from all threads.
+            return level.modularity(labels)
         count = int(labels.max()) + 1
         return definition.score(network, Clusters(labels, count, count), resolution)
 
@@ -99,7 +102,7 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
 def _finest_level(name: str, network: Network, resolution: float) -> tuple[Level, float]:
     """Return the network as a level whose largest weight is 1, and what was divided by."""
     matrix = network.symmetric.pattern() if name == "sbm" else network.symmetric
-    scale = float(matrix.data.max())
+    scale = extremes(matrix.data)[1]
     if scale != 1:
         # No weight may underflow to 0, which a `Tally` reads as "label not seen yet".
         matrix = matrix._replace(data=np.maximum(matrix.data / scale, np.finfo(float).tiny))

@@ -126,13 +126,15 @@ def refine(
             f"{spelled('keep_k', False)} needs {spelled('objective', 'modularity')}: "
             f"{objective!r} cannot choose the number of clusters"
         )
-    network = as_network(graph, weights)
-    start = as_clusters(network, membership)
-    constraints = check_constraints(network, fixed, min_size, max_size, connected)
-    network.require_edges()
-    if keep_k and not start.k:
-        raise ValueError("membership has no label for any vertex; label some, or pass keep_k=False")
     with start_run(seed, threads, progress) as run:
+        network = as_network(graph, weights)
+        start = as_clusters(network, membership)
+        constraints = check_constraints(network, fixed, min_size, max_size, connected)
+        network.require_edges()
+        if keep_k and not start.k:
+            raise ValueError(
+                "membership has no label for any vertex; label some, or pass keep_k=False"
+            )
         labels, history = refine_labels(
             network,
             start.marked,
@@ -194,8 +196,10 @@ def refine_labels(
     improved, history = improve(engine, labels[clustered])
     # Splitting a cluster into pieces with no edge between them never lowers modularity.
     pieces, count = _split_into_pieces(bound.level.matrix, improved, constraints)
-    if count > renumber(improved)[1] and (score := bound.score(pieces)) > history[-1]:
-        history.append(score)
+    if count > renumber(improved)[1]:
+        spared = bound.level.expected_inside(improved) - bound.level.expected_inside(pieces)
+        if (score := history[-1] + spared / bound.total) > history[-1]:
+            history.append(score)
     labels[:] = UNASSIGNED
     labels[clustered] = pieces
     return labels, history
