@@ -19,6 +19,7 @@ def quotient(matrix: Csr, labels: Indices, count: int) -> Csr:
     """Return the `count` × `count` matrix whose entry (a, b) sums the block of labels a and b.
 
     It takes O(entries + count). Each row starts with its diagonal entry, and is otherwise unsorted.
+    If all entries of `matrix` are equal, its `data` may hold just one.
     """
     room = min(matrix.indices.size, count * count)
     blocks = Csr(np.zeros(count + 1, np.int64), np.empty(room, np.int32), np.empty(room))

@@ -1,10 +1,12 @@
 """Sum the entries of some rows by the label of their columns.
 
 That takes two loops, to gather and to add. The first does not wait for what it loads, so its cache
-misses overlap; one loop for both takes up to three times as long.
+misses overlap; one loop for both takes up to twice as long.
+
+Here a matrix whose entries are all equal may hold just one in its `data`, which saves reading them.
 """
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -44,18 +46,31 @@ def gather_row(
     Returns the new number gathered, the sum of the remaining entries off the diagonal, and the
     diagonal entry.
     """
-    own, inside, diagonal = labels[row], 0.0, 0.0
-    for entry in range(np.uint64(matrix.indptr[row]), np.uint64(matrix.indptr[row + 1])):
+    start, stop, own = matrix.indptr[row], matrix.indptr[row + 1], labels[row]
+    if matrix.data.size == 1:  # Counting takes half the instructions of adding.
+        before, loops, weight = gathered, 0, matrix.data[0]
+        for entry in range(np.uint64(start), np.uint64(stop)):
+            column = as_index(matrix.indices[entry])
+            gathered = _gather(tally, gathered, labels[column], weight, own)
+            loops += column == row
+        return gathered, weight * (stop - start - (gathered - before) - loops), weight * loops
+    inside = diagonal = 0.0
+    for entry in range(np.uint64(start), np.uint64(stop)):
         column, weight = np.uint32(matrix.indices[entry]), matrix.data[entry]
         if column == row:
             diagonal = weight
             continue
         label = labels[column]
-        # Always written and only sometimes kept: a branch here would be unpredictable.
-        tally.labels[np.uint64(gathered)], tally.weights[np.uint64(gathered)] = label, weight
-        gathered += label != own
+        gathered = _gather(tally, gathered, label, weight, own)
         inside += choose(label == own, weight, 0.0)
     return gathered, inside, diagonal
+
+
+@uncounted_inline
+def _gather(tally: Tally, gathered: int, label: int, weight: float, own: int) -> int:
+    """Write the entry, and keep it unless its label is `own`. A branch would be unpredictable."""
+    tally.labels[np.uint64(gathered)], tally.weights[np.uint64(gathered)] = label, weight
+    return gathered + (label != own)
 
 
 @uncounted_inline
@@ -80,5 +95,12 @@ def prefetch_entries(matrix: Csr, rows: Indices, position: int, stop: int) -> No
     if first < end:
         prefetch_item(matrix.indices, first)
         prefetch_item(matrix.indices, end - np.uint64(1))
-        prefetch_item(matrix.data, first)
-        prefetch_item(matrix.data, end - np.uint64(1))
+        if matrix.data.size > 1:
+            prefetch_item(matrix.data, first)
+            prefetch_item(matrix.data, end - np.uint64(1))
+
+
+@uncounted_inline
+def weight_of(matrix: Csr, entry: Any) -> float:
+    """Return the value of an entry, whose number is unsigned."""
+    return matrix.data[entry if matrix.data.size > 1 else np.uint64(0)]

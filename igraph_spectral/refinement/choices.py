@@ -99,11 +99,14 @@ def best_cluster(
     """
     links, tie = visit.links, TIE * visit.strength
     best, highest, second = visit.source, to_beat, 0.0
+    is_restricted = rules.open_clusters < clusters.sizes.size or rules.max_size < np.inf
     for index in range(np.uint64(rules.open_clusters if rules.try_all else visit.linked - 1)):
         cluster = np.uint32(index) if rules.try_all else np.uint32(links.labels[index])
-        if cluster == visit.source or cluster >= rules.open_clusters:
+        if is_restricted and (
+            cluster >= rules.open_clusters or clusters.sizes[cluster] + visit.size > rules.max_size
+        ):
             continue
-        if rules.max_size < np.inf and clusters.sizes[cluster] + visit.size > rules.max_size:
+        if cluster == visit.source:
             continue
         value = gain(sums, visit, cluster, links.sums[cluster], highest)
         best = choose(value > highest + tie, cluster, best)

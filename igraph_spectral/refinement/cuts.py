@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..linalg.quotient import quotient
-from ..linalg.simd import prefetch
+from ..linalg.simd import prefetch_item
 from ..linalg.tally import Index
 from ..runtime.arrays import Floats, Indices
 from .level import Level, sum_by_label
@@ -15,7 +17,7 @@ _ROUNDING = 1e-14  # A volume below this share of a vertex's strength is roundin
 class ModularitySums(NamedTuple):
     """Gains are in modularity times the total weight."""
 
-    factors: Floats  # as `Level.factors_by_label` gives them
+    factors: np.ndarray  # as `Level.factors_by_label` gives them
 
     @classmethod
     def of(cls, level: Level, labels: Indices, count: int) -> "ModularitySums":
@@ -24,19 +26,19 @@ class ModularitySums(NamedTuple):
 
     def gain(self, visit: Visit, cluster: Index, weight: float, threshold: float) -> float:
         """Return the weight to the cluster, less what the null model expects."""
-        out_factor, in_factor = self.factors[cluster, 0], self.factors[cluster, 1]
+        out_factor, in_factor = self.factors[cluster]["out"], self.factors[cluster]["in"]
         if cluster == visit.source:
             out_factor, in_factor = out_factor - visit.out_factor, in_factor - visit.in_factor
         return weight - (visit.out_factor * in_factor + visit.in_factor * out_factor)
 
     def update(self, visit: Visit, cluster: Index, weight: float, sign: float) -> None:
         """Add or remove the vertex."""
-        self.factors[cluster, 0] += sign * visit.out_factor
-        self.factors[cluster, 1] += sign * visit.in_factor
+        self.factors[cluster]["out"] += sign * visit.out_factor
+        self.factors[cluster]["in"] += sign * visit.in_factor
 
     def fetch(self, cluster: Index) -> None:
         """Start fetching the cluster's factors."""
-        prefetch(self.factors, cluster, 0)
+        prefetch_item(self.factors, cluster)
 
     def steps(self, visit: Visit) -> int:
         """Return the work of one gain."""

@@ -13,7 +13,7 @@ from ..linalg.buckets import Buckets, Order, bucket_rows
 from ..linalg.csr import Csr
 from ..linalg.pieces import piece_roots
 from ..linalg.selection import within_labels
-from ..linalg.tally import Index, Tally, new_tally, prefetch_entries
+from ..linalg.tally import Index, Tally, new_tally, prefetch_entries, weight_of
 from ..linalg.voting import flood_over
 from ..runtime.arrays import Indices, Labels, Mask, Offsets
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
@@ -49,6 +49,7 @@ def subcommunities(
     This is the refinement phase of Leiden (Traag, Waltman and van Eck 2019), made greedy. The
     groups of one cluster get consecutive numbers.
     """
+    level = level.compact
     buckets = bucket_rows(level.matrix, labels, int(labels.max()) + 1, order)
     groups = _Groups(
         np.empty(level.n, np.int32), np.zeros(level.n, bool), np.empty(level.n, _GROUP_SUMS)
@@ -130,6 +131,6 @@ def _gather_inside(
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         other = as_index(matrix.indices[entry])
         position, slot = buckets.positions[other], np.uint64(count)
-        inside.labels[slot], inside.weights[slot] = position, matrix.data[entry]
+        inside.labels[slot], inside.weights[slot] = position, weight_of(matrix, entry)
         count += (np.uint32(position - first) < np.uint32(stop - first)) & (other != vertex)
     return count

@@ -17,6 +17,8 @@ from ..runtime.compilation import kernel, uncounted_kernel
 _SHUFFLED_RUNS = 2**10
 _LONGEST_RUN = 64
 
+_FACTORS = np.dtype([("out", np.float64), ("in", np.float64)])  # Together, for one cache miss.
+
 
 class Level(NamedTuple):
     """A symmetric matrix, and for each vertex the quantities that add up when vertices merge.
@@ -35,6 +37,8 @@ class Level(NamedTuple):
         The number of original vertices in each vertex.
     pinned : ndarray
         How many of those have a fixed label, which keeps the vertex from moving. Empty if none has.
+    is_unweighted : bool
+        Whether all entries of `matrix` are known to be 1.
     """
 
     matrix: Csr
@@ -43,6 +47,7 @@ class Level(NamedTuple):
     strength: Floats
     size: Floats
     pinned: Floats = np.empty(0)
+    is_unweighted: bool = False
 
     @property
     def n(self) -> int:
@@ -54,21 +59,32 @@ class Level(NamedTuple):
         """The work of visiting each vertex once."""
         return self.n + self.matrix.indices.size
 
+    @property
+    def compact(self) -> "Level":
+        """The level as kernels read it: if it is unweighted, with one entry for all."""
+        if not self.is_unweighted:
+            return self
+        return self._replace(matrix=self.matrix._replace(data=np.ones(1)))
+
     def aggregated(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
+        level = self.compact
         coarse = Level(
-            quotient(self.matrix, groups, count),
+            quotient(level.matrix, groups, count),
             *np.zeros((4, count)),
             np.zeros(count if self.pinned.size else 0),
         )
-        _add_by_group(self, groups, coarse)
+        _add_by_group(level, groups, coarse)
         return coarse
 
     def among(self, vertices: Offsets) -> "Level":
         """Return the level of these vertices, which keep their strengths."""
+        quantities = (self.out_factor, self.in_factor, self.strength, self.size)
         return Level(
             submatrix(self.matrix, vertices),
-            *(quantity[vertices] for quantity in self[1:] if quantity.size),
+            *(quantity[vertices] for quantity in quantities),
+            self.pinned[vertices] if self.pinned.size else self.pinned,
+            self.is_unweighted,
         )
 
     def singletons(self, labels: Indices) -> Indices:
@@ -82,7 +98,9 @@ class Level(NamedTuple):
         strength = matrix.row_sums()
         volumes = sum_by_label(labels, strength, 0)[labels]
         share = np.divide(strength, volumes, out=np.zeros(self.n), where=volumes > 0)
-        return Level(matrix, share, strength / 2, strength, self.size)
+        return Level(
+            matrix, share, strength / 2, strength, self.size, is_unweighted=self.is_unweighted
+        )
 
     def modularity(self, labels: Indices) -> float:
         """Return the modularity that these labels give the original vertices."""
@@ -92,12 +110,12 @@ class Level(NamedTuple):
     def expected_inside(self, labels: Indices) -> float:
         """Return the weight that the null model expects inside the clusters."""
         factors = self.factors_by_label(labels.astype(np.int32, copy=False), labels.max() + 1)
-        return float(np.einsum("i,i", *factors.T))
+        return float(np.einsum("i,i", factors["out"], factors["in"]))
 
-    def factors_by_label(self, labels: Indices, count: int) -> Floats:
-        """Return each cluster's out- and in-factor, side by side to share a cache line."""
-        factors = np.zeros((count, 2))
-        _add_factors(self, labels, factors)
+    def factors_by_label(self, labels: Indices, count: int) -> np.ndarray:
+        """Return a record for each cluster, with its factors "out" and "in"."""
+        factors = np.zeros(count, _FACTORS)
+        _add_factors(self.out_factor, self.in_factor, labels, factors)
         return factors
 
     def random_order(self, rng: np.random.Generator) -> Order:
@@ -109,10 +127,12 @@ class Level(NamedTuple):
 
 
 @uncounted_kernel
-def _add_factors(level: Level, labels: Indices, factors: Floats) -> None:
+def _add_factors(
+    out_factor: Floats, in_factor: Floats, labels: Indices, factors: np.ndarray
+) -> None:
     for vertex in range(labels.size):
-        factors[np.uint32(labels[vertex]), 0] += level.out_factor[vertex]
-        factors[np.uint32(labels[vertex]), 1] += level.in_factor[vertex]
+        factors[np.uint32(labels[vertex])]["out"] += out_factor[vertex]
+        factors[np.uint32(labels[vertex])]["in"] += in_factor[vertex]
 
 
 @uncounted_kernel

@@ -18,7 +18,7 @@ import numpy as np
 from ..linalg.branchless import as_index, choose
 from ..linalg.buckets import Order
 from ..linalg.simd import prefetch_item
-from ..linalg.tally import ZERO, Index, Tally, gather_row, new_tally, prefetch_entries
+from ..linalg.tally import ZERO, Index, Tally, gather_row, new_tally, prefetch_entries, weight_of
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.atomics import fetch_add
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
@@ -80,7 +80,7 @@ def move_vertices(
     A vertex that moved at a loss is visited again after its neighbours, and so returns unless one
     of them follows. Yields the gain and the work of each short stretch.
     """
-    queue = Queue.of_all(level, order)
+    level, queue = level.compact, Queue.of_all(level, order)
     proposals = _Proposals(
         np.empty(queue.batch.size, _PROPOSAL),
         np.empty(queue.batch_load + level.n, np.int64),
@@ -225,7 +225,7 @@ def _tell_neighbours(
         # Most wait already, or lose nothing by the move. One test for both is easier to predict.
         if slack[other] < choose(label == target, np.int32(IN_BATCH), 0):
             continue
-        weight = matrix.data[entry]
+        weight = weight_of(matrix, entry)
         if slack[other] != IN_BATCH:
             fetch_add(slack, other, -slack_used(queue, weight, label == source))
         elif other != vertex:
@@ -323,7 +323,7 @@ def _reread(
     to_source, to_target = move.to_source, move.to_target
     for place in range(np.uint64(first), np.uint64(first + move.contacts)):
         entry = np.uint64(contacts[place])
-        other, weight = np.uint32(level.matrix.indices[entry]), level.matrix.data[entry]
+        other, weight = np.uint32(level.matrix.indices[entry]), weight_of(level.matrix, entry)
         label = np.uint32(labels[other])
         to_source += choose(label == move.source, weight, 0.0)
         to_target += choose(label == move.target, weight, 0.0)

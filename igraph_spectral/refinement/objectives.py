@@ -102,7 +102,7 @@ def bind_objective(name: str, network: Network, resolution: float, clusters: int
 def _finest_level(name: str, network: Network, resolution: float) -> tuple[Level, float]:
     """Return the network as a level whose largest weight is 1, and what was divided by."""
     matrix = network.symmetric.pattern() if name == "sbm" else network.symmetric
-    scale = extremes(matrix.data)[1]
+    lightest, scale = extremes(matrix.data)
     if scale != 1:
         # No weight may underflow to 0, which a `Tally` reads as "label not seen yet".
         matrix = matrix._replace(data=np.maximum(matrix.data / scale, np.finfo(float).tiny))
@@ -111,9 +111,8 @@ def _finest_level(name: str, network: Network, resolution: float) -> tuple[Level
     if name == "modularity":
         out_factor, in_factor = network.out_strength / scale, network.in_strength / scale
         out_factor = out_factor * resolution
-    return Level(
-        matrix, out_factor / in_factor.sum(), in_factor, strength, np.ones(matrix.n)
-    ), scale
+    level = Level(matrix, out_factor / in_factor.sum(), in_factor, strength, np.ones(matrix.n))
+    return level._replace(is_unweighted=lightest == scale), scale
 
 
 def _require_room_for_blocks(name: str, clusters: int) -> None:
