@@ -75,7 +75,7 @@ def _write_row(
 ) -> int:
     """Write the row of one label from entry `size` on, and return where it ends."""
     listed, gathered, diagonal = ZERO, ZERO, 0.0
-    stop = buckets.starts[label + 1]
+    stop = buckets.starts[label + 1] + ZERO
     for position in range(buckets.starts[label], stop):
         prefetch_entries(matrix, buckets.rows, position, labels.size)
         row = np.uint32(buckets.rows[position])

@@ -24,6 +24,7 @@ _BATCHES_PER_SWEEP, _MIN_BATCHES_PER_SWEEP = 48, 16
 # the proposals of the largest still fit in the caches.
 _MIN_BATCH_LOAD, _MAX_BATCH_LOAD = 2**14, 2**19
 _VISIT_LOAD = 12  # What a visit costs beside its entries, in entries.
+_SCANNED_PER_STEP = 16  # The vertices that a sweep skips in the time of reading one entry.
 # Smaller tasks share out more evenly, and each has to be claimed.
 _MIN_TASK_LOAD = 2**9
 _MAX_TASKS = 2**8
@@ -39,16 +40,16 @@ IN_BATCH = 2**31 - 1  # In place of the slack of a vertex whose turn it is.
 
 _PROGRESS = np.dtype(
     [
+        ("gain", np.float64),
+        ("work", np.int64),
+        ("read", np.int64),  # The part of the work that is not spent on gains.
+        ("is_over", np.int64),
         ("sweep", np.int64),
         ("run", np.int64),  # The sweep goes on in this run of the order,
         ("offset", np.int64),  # at this vertex of it.
         ("tasks", np.int64),  # of the current batch
-        ("is_over", np.int64),
         ("sweep_gain", np.float64),
         ("sweep_visits", np.int64),
-        ("gain", np.float64),  # This and the work count from the start of the kernel's call.
-        ("read", np.int64),
-        ("evaluated", np.int64),
     ]
 )
 _TASK = np.dtype(
@@ -76,13 +77,13 @@ class Queue(NamedTuple):
     @classmethod
     def of_all(cls, level: Level, order: Order) -> "Queue":
         """Let every vertex wait. The first batch is one empty task."""
-        entries = level.matrix.indices.size
-        total = entries + _VISIT_LOAD * level.n
+        n, entries = level.n, level.matrix.indices.size
+        total = entries + _VISIT_LOAD * n
         load = min(max(total // _BATCHES_PER_SWEEP, _MIN_BATCH_LOAD), _MAX_BATCH_LOAD)
         load = min(load, total // _MIN_BATCHES_PER_SWEEP + 1)
         return cls(
             order,
-            np.full(level.n, WAITING, np.int32),
+            np.full(n, WAITING, np.int32),
             _STEPS_PER_ENTRY * entries / max(float(level.strength.sum()), 1e-200),
             np.zeros(1, _PROGRESS),
             np.empty(load // _VISIT_LOAD + order.length + 1, np.int32),
@@ -108,7 +109,7 @@ def next_batch(queue: Queue, indptr: Offsets, min_sweep_gain: float) -> int:
     """Take the next vertices that wait, all from one sweep. Return the number of tasks."""
     progress, order = queue.progress[0], queue.order
     task_load = max(queue.batch_load // _MAX_TASKS + 1, _MIN_TASK_LOAD)
-    size, entries, tasks, task_end = ZERO, 0, 0, 0
+    size, entries, tasks, task_end, sweep = ZERO, 0, 0, 0, progress.sweep
     while entries + _VISIT_LOAD * size < queue.batch_load:
         if progress.run == order.starts.size and (size or not _start_sweep(queue, min_sweep_gain)):
             break
@@ -125,7 +126,8 @@ def next_batch(queue: Queue, indptr: Offsets, min_sweep_gain: float) -> int:
         progress.offset = queue.batch[size] - start if size < found else 0
         progress.run += size == found
     queue.tasks[tasks].first = size
-    progress.read += size + entries
+    read = size + entries + (progress.sweep - sweep) * (queue.slack.size // _SCANNED_PER_STEP)
+    progress.read, progress.work = progress.read + read, progress.work + read
     progress.sweep_visits += size
     return tasks
 
@@ -139,7 +141,6 @@ def _start_sweep(queue: Queue, min_sweep_gain: float) -> bool:
         return False
     progress.sweep, progress.run = progress.sweep + 1, 0
     progress.sweep_gain, progress.sweep_visits = 0.0, 0
-    progress.read += queue.slack.size // 16  # Looking for those that wait is work too.
     return True
 
 

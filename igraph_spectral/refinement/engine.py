@@ -181,7 +181,7 @@ class Engine:
         min_sweep_gain: float,
     ) -> Rules:
         _, min_size, max_size, connected = self.constraints
-        min_sizes = np.full(self.k or 1, float(min_size))
+        min_sizes = np.zeros(self.k or 1) + min_size
         return Rules(
             open_clusters=self.k or level.n,
             keep_k=self.k is not None,

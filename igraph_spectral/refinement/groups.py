@@ -13,7 +13,7 @@ from ..linalg.buckets import Buckets, Order, bucket_rows
 from ..linalg.csr import Csr
 from ..linalg.pieces import piece_roots
 from ..linalg.selection import within_labels
-from ..linalg.tally import Index, Tally, new_tally, prefetch_entries, weight_of
+from ..linalg.tally import ZERO, Index, Tally, new_tally, prefetch_entries, weight_of
 from ..linalg.voting import flood_over
 from ..runtime.arrays import Indices, Labels, Mask, Offsets
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
@@ -51,6 +51,8 @@ def subcommunities(
     """
     level = level.compact
     buckets = bucket_rows(level.matrix, labels, int(labels.max()) + 1, order)
+    if np.count_nonzero(buckets.starts[1:] != buckets.starts[:-1]) == level.n:
+        return buckets.positions, level.n  # No vertex has company in its cluster.
     groups = _Groups(
         np.empty(level.n, np.int32), np.zeros(level.n, bool), np.empty(level.n, _GROUP_SUMS)
     )
@@ -88,7 +90,7 @@ def _join_groups(
         if task == NO_TASK:
             return
         for cluster in range(buckets.cuts[task], buckets.cuts[task + 1]):
-            first, stop = buckets.starts[cluster], buckets.starts[cluster + 1]
+            first, stop = buckets.starts[cluster] + ZERO, buckets.starts[cluster + 1] + ZERO
             for position in range(np.uint64(first), np.uint64(stop)):
                 vertex, sums = as_index(buckets.rows[position]), groups.sums[position]
                 sums.out_factor, sums.in_factor = level.out_factor[vertex], level.in_factor[vertex]

@@ -1,5 +1,6 @@
 """A graph whose vertices stand for groups of the original ones."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..runtime.compilation import kernel, uncounted_kernel
 _SHUFFLED_RUNS = 2**10
 _LONGEST_RUN = 64
 
+_ONE = np.ones(1)
 _FACTORS = np.dtype([("out", np.float64), ("in", np.float64)])  # Together, for one cache miss.
 
 
@@ -52,40 +54,39 @@ class Level(NamedTuple):
     @property
     def n(self) -> int:
         """The number of vertices."""
-        return self.matrix.n
+        return self.size.size
 
     @property
     def cost(self) -> int:
         """The work of visiting each vertex once."""
-        return self.n + self.matrix.indices.size
+        return self.size.size + self.matrix.indices.size
 
     @property
     def compact(self) -> "Level":
         """The level as kernels read it: if it is unweighted, with one entry for all."""
-        if not self.is_unweighted:
-            return self
-        return self._replace(matrix=self.matrix._replace(data=np.ones(1)))
+        return Level(Csr(*self.matrix[:2], _ONE), *self[1:]) if self.is_unweighted else self
 
     def aggregated(self, groups: Indices, count: int) -> "Level":
         """Return the level with one vertex per group."""
-        level = self.compact
-        coarse = Level(
-            quotient(level.matrix, groups, count),
-            *np.zeros((4, count)),
-            np.zeros(count if self.pinned.size else 0),
-        )
-        _add_by_group(level, groups, coarse)
-        return coarse
+
+        def summed(quantity: Floats) -> Floats:
+            sums = np.zeros(count)
+            _add_by_label(groups, quantity, sums)
+            return sums
+
+        return self._derived(quotient(self.compact.matrix, groups, count), summed, False)
 
     def among(self, vertices: Offsets) -> "Level":
         """Return the level of these vertices, which keep their strengths."""
-        quantities = (self.out_factor, self.in_factor, self.strength, self.size)
-        return Level(
-            submatrix(self.matrix, vertices),
-            *(quantity[vertices] for quantity in quantities),
-            self.pinned[vertices] if self.pinned.size else self.pinned,
-            self.is_unweighted,
-        )
+        matrix = submatrix(self.matrix, vertices)
+        return self._derived(matrix, lambda quantity: quantity[vertices], self.is_unweighted)
+
+    def _derived(
+        self, matrix: Csr, derive: Callable[[Floats], Floats], is_unweighted: bool
+    ) -> "Level":
+        out_factor, in_factor, strength, size = map(derive, self[1:5])
+        pinned = derive(self.pinned) if self.pinned.size else self.pinned
+        return Level(matrix, out_factor, in_factor, strength, size, pinned, is_unweighted)
 
     def singletons(self, labels: Indices) -> Indices:
         """Put each vertex into a cluster of its own, but for pinned ones that share a label."""
@@ -135,22 +136,10 @@ def _add_factors(
         factors[np.uint32(labels[vertex])]["in"] += in_factor[vertex]
 
 
-@uncounted_kernel
-def _add_by_group(level: Level, groups: Indices, coarse: Level) -> None:
-    for vertex in range(groups.size):
-        group = np.uint32(groups[vertex])
-        coarse.out_factor[group] += level.out_factor[vertex]
-        coarse.in_factor[group] += level.in_factor[vertex]
-        coarse.strength[group] += level.strength[vertex]
-        coarse.size[group] += level.size[vertex]
-        if level.pinned.size:
-            coarse.pinned[group] += level.pinned[vertex]
-
-
 def renumber(labels: np.ndarray) -> tuple[Indices, int]:
     """Close the gaps between labels, and count those in use."""
     labels = labels.astype(np.int32)
-    return labels, _close_gaps(labels, np.zeros(labels.max() + 1, np.int32))
+    return labels, _close_gaps(labels, np.zeros(int(labels.max()) + 1, np.int32))
 
 
 @kernel

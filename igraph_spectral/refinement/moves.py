@@ -88,20 +88,17 @@ def move_vertices(
     )
 
     def member() -> None:
-        links, search = (
-            new_tally(clusters.sizes.size, level.n),
-            CutSearch.new(level.n) if rules.connected else None,
-        )
-        _drain(level, sums, rules, clusters, queue, proposals, board, links, search)
+        links = new_tally(clusters.sizes.size, level.n)
+        search = CutSearch.new(level.n) if rules.connected else None
+        _drain(level, sums, rules, clusters, queue, proposals, board, links, search, until)
 
-    progress, read = queue.progress[0], 0
-    while not progress["is_over"] and read < _MAX_MEAN_VISITS * level.cost:
+    gained = work = read = is_over = 0
+    while not is_over and read < _MAX_MEAN_VISITS * level.cost:
         # The thread that ends a batch takes the next, so each call starts with an empty one.
-        board, queue.tasks["first"][:2] = new_board(1), 0
-        progress["tasks"], progress["gain"], progress["read"], progress["evaluated"] = 1, 0, 0, 0
+        board, until, before = new_board(1), work + _STEPS_PER_CALL, (gained, work)
         work_as_team(member, level.cost)
-        read += int(progress["read"])
-        yield float(progress["gain"]), int(progress["read"] + progress["evaluated"])
+        gained, work, read, is_over = queue.progress.item()[:4]
+        yield gained - before[0], work - before[1]
 
 
 @uncounted_kernel
@@ -115,8 +112,12 @@ def _drain(
     board: Offsets,
     links: Tally,
     search: CutSearch | None,
+    until: int,
 ) -> None:
-    """Do tasks for a while. Where `search` is None, numba compiles no test of connectedness."""
+    """Do tasks until so much work is done.
+
+    Where `search` is None, numba compiles no test of connectedness.
+    """
     progress = queue.progress[0]
     while True:
         task = await_task(board)
@@ -125,8 +126,8 @@ def _drain(
         _propose(level, sums, rules, clusters, queue, proposals, task, links, search)
         if finish_task(board):
             _commit(level, sums, rules, clusters, queue, proposals, links, search)
-            progress.tasks = 0
-            if progress.read + progress.evaluated < _STEPS_PER_CALL:
+            progress.tasks = queue.tasks[1].first = 0
+            if progress.work < until:
                 progress.tasks = next_batch(queue, level.matrix.indptr, rules.min_sweep_gain)
             offer_tasks(board, progress.tasks)
 
@@ -293,7 +294,7 @@ def _commit(
             queue.slack[vertex] = choose(holds & (advantage > 0), queue.slack[vertex], WAITING)
     progress.gain += gained
     progress.sweep_gain += gained
-    progress.evaluated += evaluated
+    progress.work += evaluated
 
 
 @uncounted_inline

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..graphs.labels import Clusters
 from ..graphs.network import Network
-from ..linalg.csr import extremes
+from ..linalg.passes import extremes
 from ..quality.likelihood import dcsbm_likelihood, sbm_likelihood
 from ..quality.totals import cluster_totals
 from ..runtime.arrays import Indices, Mask, Offsets

@@ -30,7 +30,7 @@ _PACKING_RESOLUTION = 0.1
 _MANY_ALONE = 0.1
 # From singletons, further passes add half the time for the fourth decimal. They are made only below
 # this cost of a level, where that is a few milliseconds.
-_SMALL_COST = 2**17
+_LARGE_COST = 2**17
 # Where a smallest size decides k, the mean size over it. More allows fewer clusters, but lets their
 # borders follow the graph.
 _HEADROOM = 1.1
@@ -62,11 +62,10 @@ def _passes_with_any_k(engine: Engine, labels: Indices, limit: int) -> Iterator[
         found = engine.optimize(strict, engine.move_vertices(strict, labels)[0], 1)
         if quality(found) > quality(labels):
             labels, limit, afresh = found, max(limit - 1, 1), False
-    if afresh and _share_alone(level, labels) > 1 / 2:
-        labels = engine.grow_clusters(level, labels)
-        yield labels
-        limit, afresh = (limit - 1) * (level.cost < _SMALL_COST), False
-    yield from engine.passes(level, labels, limit, try_singletons=afresh)
+    if afresh and level.cost >= _LARGE_COST and _share_alone(level, labels) > 1 / 2:
+        yield engine.grow_clusters(level, labels)
+    else:
+        yield from engine.passes(level, labels, limit, try_singletons=afresh)
 
 
 def _share_alone(level: Level, labels: Indices) -> float:

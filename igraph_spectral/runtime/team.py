@@ -23,7 +23,7 @@ _EAGER_LOOKS = 2**12
 # The counters of a board, each in a cache line of its own. The ticket holds the number of tasks in
 # its upper half and the next task in its lower, so that one atomic step reads both.
 _TICKET, _FINISHED, _BOARD_SIZE = 0, 16, 32
-_HALF = 32
+_HALF, _LOWER_HALF = 32, 2**32 - 1
 NO_TASK = -1
 
 
@@ -44,7 +44,7 @@ def new_board(tasks: int) -> Offsets:
 def take_task(board: Offsets) -> int:
     """Return a task of the current round, in rising order, or `NO_TASK` if all are taken."""
     ticket = fetch_add(board, _TICKET, 1)
-    task = ticket & (2**_HALF - 1)
+    task = ticket & _LOWER_HALF
     return task if task < ticket >> _HALF else NO_TASK
 
 
@@ -54,10 +54,12 @@ def await_task(board: Offsets) -> int:
     looks = 0
     while True:
         ticket = observe(board, _TICKET)
-        task = take_task(board) if ticket & (2**_HALF - 1) < ticket >> _HALF else NO_TASK
+        task = take_task(board) if ticket & _LOWER_HALF < ticket >> _HALF else NO_TASK
         if task != NO_TASK or ticket >> _HALF == 0:
             return task
-        looks = _look_again(looks)
+        looks += 1
+        if looks > _EAGER_LOOKS:
+            yield_core()
 
 
 @uncounted_inline
@@ -78,12 +80,7 @@ def await_value(values: Offsets, index: int) -> int:
     """Wait until an earlier task has published a value that is not negative, and return it."""
     looks = 0
     while observe(values, index) < 0:
-        looks = _look_again(looks)
+        looks += 1
+        if looks > _EAGER_LOOKS:
+            yield_core()
     return values[index]
-
-
-@uncounted_inline
-def _look_again(looks: int) -> int:
-    if looks >= _EAGER_LOOKS:
-        yield_core()
-    return looks + 1

@@ -31,6 +31,14 @@ def test_any_k_reaches_leiden(name):
     assert np.median(found) >= LEIDEN_MEDIAN[name]
 
 
+@pytest.mark.parametrize("name", ["astro_ph", "journal_citations"])
+def test_one_pass_from_singletons_reaches_leiden(name):
+    graph = simple_graph(name)
+    alone = np.arange(graph.vcount())
+    found = [igs.refine(graph, alone, keep_k=False, seed=seed).modularity for seed in range(5)]
+    assert np.median(found) >= LEIDEN_MEDIAN[name]
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")  # The peer's solver warns of its tolerance.
 @pytest.mark.parametrize(("name", "k"), [("football", 12), ("polbooks", 20), ("power_grid", 20)])
 def test_ncut_ends_below_scikit_learn(name, k):

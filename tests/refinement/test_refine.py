@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import igraph_spectral as igs
 from igraph_spectral.graphs.network import as_network
+from igraph_spectral.refinement import engine
 from igraph_spectral.refinement.engine import Engine
 from igraph_spectral.refinement.objectives import bind_objective
 from tests.strategies import labelled_graphs
@@ -98,8 +99,8 @@ def test_moves_of_single_vertices_leave_that_group():
     graph.add_edges([(0, 8), *((16 + i, 8 + i) for i in range(5))])
     start = np.array([0] * 8 + [1] * 8 + [0] * 5)
     objective = bind_objective("modularity", as_network(graph), 1.0, 2)
-    engine = Engine(objective, 2, np.random.default_rng(0))
-    labels, _ = engine.move_vertices(objective.level, np.r_[1, start[1:]], tolerated_loss=0.0)
+    moving = Engine(objective, 2, np.random.default_rng(0))
+    labels, _ = moving.move_vertices(objective.level, np.r_[1, start[1:]], tolerated_loss=0.0)
     assert labels.tolist() == start.tolist()
 
 
@@ -107,6 +108,25 @@ def test_moves_of_single_vertices_leave_that_group():
 def test_any_k_splits_and_merges(start):
     graph, cliques = ring_of_cliques(10, 6)
     assert same_partition(igs.refine(graph, start, keep_k=False).labels, cliques)
+
+
+def test_any_k_opens_more_clusters_than_it_keeps_at_hand(monkeypatch):
+    monkeypatch.setattr(engine, "_SPARE_CLUSTERS", 1)
+    objective = bind_objective("modularity", as_network(ig.Graph.Ring(60)), 100.0, 0)
+    moving = Engine(objective, None, np.random.default_rng(0))
+    labels, gained = moving.move_vertices(objective.level, np.zeros(60, np.int32))
+    assert np.unique(labels).size == 60
+    assert gained == pytest.approx(-100 / 60 - (1 - 100))
+
+
+@pytest.mark.parametrize("weight", [None, 3.0])
+def test_a_large_graph_grows_its_cliques_from_singletons(weight):
+    graph, cliques = ring_of_cliques(150, 32)
+    graph.add_edges([(vertex, vertex) for vertex in range(0, graph.vcount(), 5)])
+    weights = weight and [weight] * graph.ecount()
+    refined = igs.refine(graph, range(graph.vcount()), keep_k=False, weights=weights)
+    assert same_partition(refined.labels, cliques)
+    assert refined.history[1:] == [pytest.approx(graph.modularity(cliques))]
 
 
 def test_resolution_sets_the_size_of_communities():
