@@ -48,10 +48,10 @@ class Schedule(NamedTuple):
 
 # Only graphs near the limit of detection need over twenty rounds to calibrate their probabilities.
 CALIBRATING = Schedule(100, 5e-4)
-# Later rounds change few labels, and the search makes several calls.
-_LABELLING = Schedule(5, 8e-3)
+# Later rounds change few labels. They are worth their time once, but not in each call of a search.
+FINAL, SEARCHING = Schedule(8, 4e-3), Schedule(5, 8e-3)
 # Among clear clusters, a start's certainty is no accident, and holds for most edges.
-_CLEAR_LABELLING = Schedule(2, 8e-3, MAY_SETTLE)
+BRIEF = Schedule(2, 8e-3, MAY_SETTLE)
 
 # Lower bounds for an anchor would also fix vertices that chance has made sure.
 _HUB, _BEYOND_DOUBT = 3, 0.999  # In mean degrees, and as a probability.
@@ -60,7 +60,7 @@ _MOST_BITS = 24  # Of a probability: all that single precision holds.
 
 
 def most_probable_labels(
-    model: BlockModel, start: Clusters, run: Run, *, are_clear: bool = False
+    model: BlockModel, start: Clusters, run: Run, schedule: Schedule = SEARCHING
 ) -> Indices:
     """Return each vertex's likeliest label among its own and its neighbours'.
 
@@ -68,7 +68,6 @@ def most_probable_labels(
     """
     labels = start.labels.copy()
     if start.size > 1:
-        schedule = _CLEAR_LABELLING if are_clear else _LABELLING
         beliefs = propagate_beliefs(model.matrix, start.labels, start.size, schedule, run)
         _choose_labels(model.matrix, beliefs, labels)
     return labels

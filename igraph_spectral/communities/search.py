@@ -10,7 +10,7 @@ from ..graphs.labels import Clusters
 from ..quality.block_model import BlockModel, Fit
 from ..runtime.arrays import Mask
 from ..runtime.run import Run
-from .beliefs import most_probable_labels
+from .beliefs import BRIEF, SEARCHING, most_probable_labels
 from .cluster_tree import ClusterTree
 from .greedy import Greedy
 from .parts import look_for_parts
@@ -119,7 +119,9 @@ def with_likeliest_labels(found: Candidate, run: Run) -> Candidate:
     """Give each vertex its most probable cluster, by belief propagation."""
     if found.is_averaged:
         return found
-    labels = most_probable_labels(found.model, found.clusters, run, are_clear=found.is_clear)
+    labels = most_probable_labels(
+        found.model, found.clusters, run, BRIEF if found.is_clear else SEARCHING
+    )
     result = replace(found, clusters=Clusters.from_labels(labels))
     result.is_averaged = bool(np.mean(labels != found.clusters.labels) < _MANY_MOVED)
     return result

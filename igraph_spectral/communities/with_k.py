@@ -30,7 +30,7 @@ from ..quality.totals import cluster_totals
 from ..refinement.refine import refine_labels
 from ..runtime.arrays import Indices
 from ..runtime.run import Run
-from .beliefs import most_probable_labels
+from .beliefs import BRIEF, FINAL, most_probable_labels
 from .deferred import deferred_embedding
 from .gathering import Gathered, gather_k
 from .greedy import least_sizes
@@ -39,6 +39,7 @@ from .search import Candidate, pruned, shortest
 # Up to this many entries × k, all spectral proposals take milliseconds, and are always made.
 _CHEAP_WORK = 2**18
 MANY_VECTORS = 100  # From so many on, the solver's dense algebra costs more than any greedy search.
+_MISCOUNT = 0.01  # Of k. A search that misses more has left whole blocks merged.
 # Greedy moves settle quickly if an edge's ends share this much of their neighbours. In large random
 # blocks they share less, the moves wander, and eigenvectors are the quicker.
 _GUIDING_OVERLAP = 0.025
@@ -92,9 +93,13 @@ def _are_vectors_costly(shape: Shape, k: int) -> bool:
 
 
 def _stands(greedy: Gathered, k: int) -> bool:
-    """Tell whether a greedy proposal is beyond doubt. Vectors win only on a few faint blocks."""
+    """Tell whether a greedy proposal is beyond doubt.
+
+    Vectors see faint blocks better, unless those are many and greedy moves found about k unaided.
+    """
     are_faint_blocks = greedy.found.is_faint and greedy.free.tree.is_flat
-    return greedy.found.saving > 0 and (k >= MANY_VECTORS or not are_faint_blocks)
+    has_found_all = k >= MANY_VECTORS and abs(greedy.free.clusters.k - k) <= _MISCOUNT * k
+    return greedy.found.saving > 0 and (has_found_all or not are_faint_blocks)
 
 
 def _early_greedy_proposal(shape: Shape, model: BlockModel, k: int, run: Run) -> Gathered | None:
@@ -129,7 +134,8 @@ def _polished(best: Candidate, network: Network, run: Run, keeps_strays: bool = 
     """Give each vertex its most probable cluster, and stray pieces to the clusters around them."""
     if best.fit.rate_inside <= best.fit.rate_between:
         return best
-    likeliest = most_probable_labels(best.model, best.clusters, run, are_clear=best.is_clear)
+    schedule = BRIEF if best.is_clear else FINAL
+    likeliest = most_probable_labels(best.model, best.clusters, run, schedule)
     labels = best.clusters._replace(labels=_with_shrunken_restored(best.clusters, likeliest)).marked
     labels = labels if keeps_strays else absorb_strays(network, labels)
     if np.array_equal(labels, best.clusters.marked):

@@ -4,7 +4,7 @@ import pytest
 
 import igraph_spectral as igs
 from benchmarks.peers import belief_propagation
-from igraph_spectral.communities.beliefs import most_probable_labels
+from igraph_spectral.communities.beliefs import BRIEF, FINAL, most_probable_labels
 from igraph_spectral.graphs.labels import Clusters
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.quality.block_model import BlockModel
@@ -21,14 +21,14 @@ def test_short_messages_come_near_full_belief_propagation_started_at_the_truth(k
     assert ari(truth, igs.spectral_clustering(graph, k)) < limit - 0.015
 
 
-@pytest.mark.parametrize("are_clear", [True, False])
-def test_no_label_crosses_to_another_component(are_clear):
+@pytest.mark.parametrize("schedule", [BRIEF, FINAL])
+def test_no_label_crosses_to_another_component(schedule):
     graph = igs.planted_partition(2000, 2, mean_degree=6, mixing=0.6)
     # Each pair is split over two clusters, so the large ones are likelier for its vertices.
     start = Clusters.from_labels(np.r_[graph.vs["block"], 2 + np.arange(20)])
     model = BlockModel.of(as_network(graph + ig.Graph.Full(2) * 10))
     with start_run() as run:
-        labels = most_probable_labels(model, start, run, are_clear=are_clear)
+        labels = most_probable_labels(model, start, run, schedule)
     assert (labels[:2000] != start.labels[:2000]).any()
     assert labels[:2000].max() < 2 <= labels[2000:].min()
 
@@ -40,7 +40,7 @@ def test_among_clear_blocks_the_short_schedule_mends_a_start_as_well_as_the_long
     model, start = BlockModel.of(as_network(graph)), Clusters.from_labels(start)
     with start_run() as run:
         short, long = (
-            ari(truth, most_probable_labels(model, start, run, are_clear=are_clear))
-            for are_clear in (True, False)
+            ari(truth, most_probable_labels(model, start, run, schedule))
+            for schedule in (BRIEF, FINAL)
         )
     assert short > long - 0.003 > 0.9

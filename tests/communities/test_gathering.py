@@ -3,6 +3,7 @@ import pickle
 import igraph as ig
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_mutual_info_score
 
 import igraph_spectral as igs
 from benchmarks import datasets
@@ -23,7 +24,7 @@ def test_either_level_is_found_by_its_k(nested, k, truth):
     assert ari(nested.vs[truth], partition) > 0.97
 
 
-@pytest.mark.parametrize("k", [25, 90, 400])
+@pytest.mark.parametrize("k", [25, 90, 200])
 def test_any_other_k_is_met_and_described_as_briefly_as_by_spectral_clustering(nested, k):
     partition = igs.find_communities(nested, k)
     assert (partition.k, len(partition)) == (k, k)
@@ -46,3 +47,9 @@ def test_the_embedding_is_solved_on_first_use(nested, monkeypatch):
     assert embedding.tau == eager.tau
     np.testing.assert_array_equal(embedding.vectors, eager.vectors)
     assert embedding.cluster().membership == eager.cluster().membership
+
+
+def test_faint_blocks_that_greedy_moves_miss_are_left_to_the_vectors():
+    graph = igs.planted_partition(20_000, 150, mean_degree=10, mixing=0.65, degree_exponent=None)
+    found = igs.find_communities(graph, 150)
+    assert adjusted_mutual_info_score(graph.vs["block"], found.labels) > 0.76
