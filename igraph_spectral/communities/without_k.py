@@ -100,7 +100,7 @@ def _by_spectrum(
     if rival.saving > undivided.saving and rival.clusters.k >= MANY_VECTORS:
         return None
     k = count_informative(space.network, MANY_VECTORS, run)
-    if not undivided.clusters.k < k < MANY_VECTORS:
+    if k <= undivided.clusters.k:
         return None
     # The count overlooks the smallest blocks. Where blocks pay, spare clusters are merged again.
     spare = k // _BLOCKS_PER_SPARE if rival.saving > undivided.saving else 0
@@ -109,9 +109,13 @@ def _by_spectrum(
     )
     if found.clusters.size > found.clusters.k:
         return None  # Told k, it made a fragment of a component that must be a cluster here.
-    if found.saving <= undivided.saving:
-        return found
-    return shortest(found, with_likeliest_labels(split_and_merge(found, space.greedy, run), run))
+    # Of many faint blocks the count may see only a third, but a search from those finds the rest.
+    if found.saving > undivided.saving or k >= _BLOCKS_PER_SPARE:
+        finer = split_and_merge(found, space.greedy, run)
+        if finer.saving > undivided.saving:
+            return shortest(found, with_likeliest_labels(finer, run))
+    # A count that has reached its limit is none.
+    return found if k < MANY_VECTORS or found.saving > undivided.saving else None
 
 
 def _as_clusters(components: Components) -> Clusters:

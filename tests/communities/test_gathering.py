@@ -49,7 +49,8 @@ def test_the_embedding_is_solved_on_first_use(nested, monkeypatch):
     assert embedding.cluster().membership == eager.cluster().membership
 
 
-def test_faint_blocks_that_greedy_moves_miss_are_left_to_the_vectors():
+@pytest.mark.parametrize("k", [150, None])
+def test_faint_blocks_that_greedy_moves_miss_are_left_to_the_vectors(k):
     graph = igs.planted_partition(20_000, 150, mean_degree=10, mixing=0.65, degree_exponent=None)
-    found = igs.find_communities(graph, 150)
+    found = igs.find_communities(graph, k)
     assert adjusted_mutual_info_score(graph.vs["block"], found.labels) > 0.76
