@@ -6,7 +6,7 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
-from .csr import Csr, entry_rows, ones
+from .csr import Csr, ones
 from .rows import map_rows
 
 
@@ -28,8 +28,9 @@ def without_diagonal(matrix: Csr) -> Csr:
         return matrix
 
     def are_kept(first: int, stop: int) -> Mask:
-        bounds = matrix.indptr[first : stop + 1]
-        return matrix.indices[bounds[0] : bounds[-1]] != first + entry_rows(bounds)
+        is_kept = np.empty(matrix.indptr[stop] - matrix.indptr[first], bool)
+        _mark_off_diagonal(*matrix[:2], is_kept, first, stop)
+        return is_kept
 
     return _marked_entries(matrix, are_kept, lengths)
 
@@ -116,6 +117,17 @@ def _count_off_diagonal(
         for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
             length += indices[entry] != row
         lengths[row] = length
+
+
+@kernel
+def _mark_off_diagonal(
+    indptr: Offsets, indices: Indices, is_kept: Mask, first: int, stop: int
+) -> None:
+    """Mark the entries of a span of rows. `is_kept` starts at the span's first."""
+    start = np.uint64(indptr[first])
+    for row in range(first, stop):
+        for entry in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            is_kept[entry - start] = indices[entry] != row
 
 
 @kernel
