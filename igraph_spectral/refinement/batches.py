@@ -12,9 +12,11 @@ import numpy as np
 
 from ..linalg.branchless import as_index
 from ..linalg.buckets import Order
+from ..linalg.simd import prefetch_item
 from ..linalg.tally import ZERO
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import uncounted_inline
+from ..runtime.team import team_size
 from .level import Level
 
 # Fewer, larger batches keep more threads busy. But more of their edges are contacts, which one
@@ -25,9 +27,9 @@ _BATCHES_PER_SWEEP, _MIN_BATCHES_PER_SWEEP = 48, 16
 _MIN_BATCH_LOAD, _MAX_BATCH_LOAD = 2**14, 2**19
 _VISIT_LOAD = 12  # What a visit costs beside its entries, in entries.
 _SCANNED_PER_STEP = 16  # The vertices that a sweep skips in the time of reading one entry.
-# Smaller tasks share out more evenly, and each has to be claimed.
+# Smaller tasks share out more evenly, and each has to be claimed. They change no result.
+_TASKS_PER_THREAD = 12
 _MIN_TASK_LOAD = 2**9
-_MAX_TASKS = 2**8
 # The steps of slack in an entry of mean weight. More round less, and reach the largest sooner.
 _STEPS_PER_ENTRY = 64
 _MAX_SLACK = 2**20
@@ -73,6 +75,7 @@ class Queue(NamedTuple):
     batch: Indices
     tasks: np.ndarray
     batch_load: int
+    task_load: int
 
     @classmethod
     def of_all(cls, level: Level, order: Order) -> "Queue":
@@ -81,14 +84,16 @@ class Queue(NamedTuple):
         total = entries + _VISIT_LOAD * n
         load = min(max(total // _BATCHES_PER_SWEEP, _MIN_BATCH_LOAD), _MAX_BATCH_LOAD)
         load = min(load, total // _MIN_BATCHES_PER_SWEEP + 1)
+        task_load = max(load // (_TASKS_PER_THREAD * team_size(level.cost)), _MIN_TASK_LOAD)
         return cls(
             order,
             np.full(n, WAITING, np.int32),
             _STEPS_PER_ENTRY * entries / max(float(level.strength.sum()), 1e-200),
             np.zeros(1, _PROGRESS),
             np.empty(load // _VISIT_LOAD + order.length + 1, np.int32),
-            np.zeros(min(load // _MIN_TASK_LOAD, _MAX_TASKS) + 2, _TASK),
+            np.zeros(load // task_load + 2, _TASK),
             load,
+            task_load,
         )
 
 
@@ -108,18 +113,20 @@ def slack_used(queue: Queue, weight: float, is_left_behind: bool) -> int:
 def next_batch(queue: Queue, indptr: Offsets, min_sweep_gain: float) -> int:
     """Take the next vertices that wait, all from one sweep. Return the number of tasks."""
     progress, order = queue.progress[0], queue.order
-    task_load = max(queue.batch_load // _MAX_TASKS + 1, _MIN_TASK_LOAD)
     size, entries, tasks, task_end, sweep = ZERO, 0, 0, 0, progress.sweep
     while entries + _VISIT_LOAD * size < queue.batch_load:
         if progress.run == order.starts.size and (size or not _start_sweep(queue, min_sweep_gain)):
             break
+        ahead = order.starts[min(progress.run + 2, order.starts.size - 1)]
+        for vertex in range(ahead, min(ahead + order.length, queue.slack.size), 16):
+            prefetch_item(queue.slack, vertex)
         start = order.starts[progress.run]
         stop = min(start + order.length, queue.slack.size)
         found = _append_waiting(queue, start + progress.offset, stop, size)
         while size < found and entries + _VISIT_LOAD * size < queue.batch_load:
             if entries + _VISIT_LOAD * size >= task_end:
                 queue.tasks[tasks].first, queue.tasks[tasks].first_entry = size, entries
-                tasks, task_end = tasks + 1, entries + _VISIT_LOAD * size + task_load
+                tasks, task_end = tasks + 1, entries + _VISIT_LOAD * size + queue.task_load
             vertex = np.uint32(queue.batch[np.uint64(size)])
             queue.slack[vertex] = IN_BATCH
             size, entries = size + 1, entries + indptr[vertex + 1] - indptr[vertex]

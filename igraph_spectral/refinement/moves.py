@@ -46,6 +46,7 @@ _MAX_MEAN_VISITS = 64
 # The sums of so many clusters stay in cache. With more, it pays to read each row once more, a visit
 # ahead, just to fetch them.
 _CACHED_CLUSTERS = 2**14
+_MOVES_AHEAD = 8  # Fewer leave the commit waiting for memory; more are missed as a task starts.
 
 _PROPOSAL = np.dtype(
     [
@@ -255,13 +256,15 @@ def _commit(
     tolerated_loss = 0.0 if progress.sweep else rules.tolerated_loss
     gained, evaluated = 0.0, 0
     for number in range(progress.tasks):
-        task, ahead = queue.tasks[number], queue.tasks[min(number + 1, progress.tasks - 1)]
-        for place in range(np.uint64(ahead.first), np.uint64(ahead.first + ahead.proposals)):
-            _fetch_cluster(sums, clusters, proposals.moves[place].source)
-            _fetch_cluster(sums, clusters, proposals.moves[place].target)
+        task = queue.tasks[number]
         contact, evaluated = task.first_entry, evaluated + task.evaluated
-        for place in range(np.uint64(task.first), np.uint64(task.first + task.proposals)):
-            move = proposals.moves[place]
+        stop = task.first + task.proposals
+        for place in range(task.first, stop):
+            prefetch_item(proposals.moves, np.uint64(min(place + 3 * _MOVES_AHEAD, stop - 1)))
+            ahead = proposals.moves[np.uint64(min(place + _MOVES_AHEAD, stop - 1))]
+            _fetch_cluster(sums, clusters, ahead.source)
+            _fetch_cluster(sums, clusters, ahead.target)
+            move = proposals.moves[np.uint64(place)]
             vertex, source, target = (
                 move.vertex,
                 move.source,

@@ -27,10 +27,14 @@ _HALF, _LOWER_HALF = 32, 2**32 - 1
 NO_TASK = -1
 
 
+def team_size(work: int) -> int:
+    """Return how many of the current run's threads this much work can keep busy."""
+    return max(min(current_run().threads, work // _WORK_PER_MEMBER), 1)
+
+
 def work_as_team(member: Callable[[], object], work: int) -> None:
-    """Call `member` at once on as many of the current run's threads as this work can keep busy."""
-    run = current_run()
-    run.map(lambda _: member(), range(max(min(run.threads, work // _WORK_PER_MEMBER), 1)))
+    """Call `member` at once on a team of threads."""
+    current_run().map(lambda _: member(), range(team_size(work)))
 
 
 def new_board(tasks: int) -> Offsets:
