@@ -14,7 +14,7 @@ from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import kernel, uncounted_kernel
 
 # Vertices are shuffled as runs of consecutive ones, at least so many and at most so long. Shorter
-# runs give a more random order, and more cache misses.
+# runs give a more random order, and more cache misses. Their length is a power of two.
 _SHUFFLED_RUNS = 2**10
 _LONGEST_RUN = 64
 
@@ -121,7 +121,7 @@ class Level(NamedTuple):
 
     def random_order(self, rng: np.random.Generator) -> Order:
         """Shuffle the vertices. On a large level, runs of consecutive ones stay together."""
-        length = min(1 + self.n // _SHUFFLED_RUNS, _LONGEST_RUN)
+        length = min(2 ** (self.n // (2 * _SHUFFLED_RUNS)).bit_length(), _LONGEST_RUN)
         starts = np.arange(0, self.n, length, dtype=np.int32)
         rng.shuffle(starts)
         return Order(starts, length)

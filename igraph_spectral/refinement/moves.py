@@ -23,7 +23,7 @@ from ..runtime.arrays import Indices, Offsets
 from ..runtime.atomics import fetch_add
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from ..runtime.team import NO_TASK, await_task, finish_task, new_board, offer_tasks, work_as_team
-from .batches import IN_BATCH, WAITING, Queue, next_batch, slack_of, slack_used
+from .batches import WAITING, Queue, is_in_batch, list_waiting, next_batch, slack_of, slack_used
 from .choices import (
     NEW_CLUSTER,
     Assignment,
@@ -66,7 +66,6 @@ class _Proposals(NamedTuple):
 
     moves: np.ndarray
     contacts: Offsets  # entries of the matrix, for one move after another
-    slack: Indices  # for each vertex of the batch
 
 
 def move_vertices(
@@ -83,15 +82,14 @@ def move_vertices(
     """
     level, queue = level.compact, Queue.of_all(level, order)
     proposals = _Proposals(
-        np.empty(queue.batch.size, _PROPOSAL),
-        np.empty(queue.batch_load + level.n, np.int64),
-        np.empty_like(queue.batch),
+        np.empty(queue.most_vertices, _PROPOSAL), np.empty(queue.most_entries, np.int64)
     )
 
     def member() -> None:
         links = new_tally(clusters.sizes.size, level.n)
         search = CutSearch.new(level.n) if rules.connected else None
-        _drain(level, sums, rules, clusters, queue, proposals, board, links, search, until)
+        waiting = np.empty(queue.most_vertices, np.int32)
+        _drain(level, sums, rules, clusters, queue, proposals, board, waiting, links, search, until)
 
     gained = work = read = is_over = 0
     while not is_over and read < _MAX_MEAN_VISITS * level.cost:
@@ -111,6 +109,7 @@ def _drain(
     queue: Queue,
     proposals: _Proposals,
     board: Offsets,
+    waiting: Indices,
     links: Tally,
     search: CutSearch | None,
     until: int,
@@ -124,12 +123,12 @@ def _drain(
         task = await_task(board)
         if task == NO_TASK:
             return
-        _propose(level, sums, rules, clusters, queue, proposals, task, links, search)
+        _propose(level, sums, rules, clusters, queue, proposals, task, waiting, links, search)
         if finish_task(board):
             _commit(level, sums, rules, clusters, queue, proposals, links, search)
             progress.tasks = queue.tasks[1].first = 0
             if progress.work < until:
-                progress.tasks = next_batch(queue, level.matrix.indptr, rules.min_sweep_gain)
+                progress.tasks = next_batch(queue, rules.min_sweep_gain)
             offer_tasks(board, progress.tasks)
 
 
@@ -142,21 +141,23 @@ def _propose(
     queue: Queue,
     proposals: _Proposals,
     number: int,
+    waiting: Indices,
     links: Tally,
     search: CutSearch | None,
 ) -> None:
     """Find the best cluster for each vertex of one task."""
     matrix, labels, task = level.matrix, clusters.labels, queue.tasks[number]
     tolerated_loss = 0.0 if queue.progress[0].sweep else rules.tolerated_loss
-    stop, contact, proposed, evaluated = queue.tasks[number + 1].first, task.first_entry, 0, 0
+    contact, proposed, read, evaluated = task.first_contact, 0, 0, 0
     looks_ahead = clusters.sizes.size - clusters.vacant[-1] > _CACHED_CLUSTERS
-    for place in range(task.first, stop):
-        prefetch_entries(matrix, queue.batch, place, stop)
-        if looks_ahead and place + 1 < stop:
-            _fetch_surroundings(
-                level, sums, labels, queue, np.uint32(queue.batch[place + 1]), links
-            )
-        vertex, proposals.slack[np.uint64(place)] = np.uint32(queue.batch[np.uint64(place)]), 0
+    visits = list_waiting(queue, number, waiting)
+    for place in range(visits):
+        prefetch_entries(matrix, waiting, place, visits)
+        if looks_ahead and place + 1 < visits:
+            _fetch_surroundings(level, sums, labels, queue, np.uint32(waiting[place + 1]), links)
+        vertex = np.uint32(waiting[place])
+        queue.slack[vertex] = 0
+        read += 1 + matrix.indptr[vertex + 1] - matrix.indptr[vertex]
         if not may_leave(level, vertex, rules, clusters):
             continue
         source = np.uint32(labels[vertex])
@@ -167,7 +168,7 @@ def _propose(
                 visit.strength - loop - to_source
             )
             if lead > tolerated_loss * to_source:
-                proposals.slack[np.uint64(place)] = slack_of(queue, lead)
+                queue.slack[vertex] = slack_of(queue, lead)
                 continue
         visit = visit_of(
             level, vertex, source, loop, links, list_links(links, gathered, source, to_source)
@@ -183,14 +184,14 @@ def _propose(
                 target, lead = (source, 0.0) if splits else (target, lead)
                 evaluated += searched
         if rules.is_weight_less_cost:
-            proposals.slack[np.uint64(place)] = slack_of(queue, lead)
+            queue.slack[vertex] = slack_of(queue, lead)
         if target != source:
-            move = proposals.moves[np.uint64(task.first + proposed)]
+            move = proposals.moves[np.uint64(task.first_move + proposed)]
             move.vertex, move.source, move.target = vertex, source, target
             move.to_source, move.to_target, move.loop = to_source, to_target, loop
             _tell_neighbours(level, labels, queue, move, proposals.contacts, contact)
             proposed, contact = proposed + 1, contact + move.contacts
-    task.proposals, task.evaluated = proposed, evaluated
+    task.visits, task.proposals, task.read, task.evaluated = visits, proposed, read, evaluated
 
 
 @uncounted_inline
@@ -220,15 +221,17 @@ def _tell_neighbours(
     """
     matrix, slack = level.matrix, queue.slack
     vertex, source, target = move.vertex, move.source, move.target
+    first_run, stop_run = queue.progress[0].first, queue.progress[0].stop
     count, to_source, to_target = 0, move.to_source, move.to_target
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         other = np.uint32(matrix.indices[entry])
         label = np.uint32(labels[other])
-        # Most wait already, or lose nothing by the move. One test for both is easier to predict.
-        if slack[other] < choose(label == target, np.int32(IN_BATCH), 0):
+        # Most wait already, or lose nothing by the move. One test for all is easier to predict.
+        is_contact = is_in_batch(queue, other, first_run, stop_run)
+        if not as_index(is_contact | ((slack[other] >= 0) & (label != target))):
             continue
         weight = weight_of(matrix, entry)
-        if slack[other] != IN_BATCH:
+        if not is_contact:
             fetch_add(slack, other, -slack_used(queue, weight, label == source))
         elif other != vertex:
             to_source -= choose(label == source, weight, 0.0)
@@ -251,15 +254,16 @@ def _commit(
 ) -> None:
     """Make those of the batch's moves that still hold. The other vertices wait again."""
     matrix, labels, progress = level.matrix, clusters.labels, queue.progress[0]
-    for place in range(np.uint64(queue.tasks[progress.tasks].first)):
-        queue.slack[as_index(queue.batch[place])] = proposals.slack[place]
     tolerated_loss = 0.0 if progress.sweep else rules.tolerated_loss
     gained, evaluated = 0.0, 0
     for number in range(progress.tasks):
         task = queue.tasks[number]
-        contact, evaluated = task.first_entry, evaluated + task.evaluated
-        stop = task.first + task.proposals
-        for place in range(task.first, stop):
+        progress.read += task.read
+        progress.sweep_visits += task.visits
+        progress.sweep_proposals += task.proposals
+        evaluated += task.read + task.evaluated
+        contact, stop = task.first_contact, task.first_move + task.proposals
+        for place in range(task.first_move, stop):
             prefetch_item(proposals.moves, np.uint64(min(place + 3 * _MOVES_AHEAD, stop - 1)))
             ahead = proposals.moves[np.uint64(min(place + _MOVES_AHEAD, stop - 1))]
             _fetch_cluster(sums, clusters, ahead.source)
