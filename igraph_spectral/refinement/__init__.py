@@ -1,7 +1,8 @@
 """Greedy multilevel refinement, in the manner of Leiden: one engine, and the objectives it serves.
 
 To follow a call, read `refine`, then `search` (which passes), `engine` (one pass) and `moves` (one
-vertex). `constraints` says what callers may demand, and `repair` makes a start meet it.
+level), which asks `batches` whose turn it is and `choices` where a vertex goes. `constraints` says
+what callers may demand, and `repair` makes a start meet it.
 
 The words that these modules share:
 
@@ -13,6 +14,14 @@ level
     The graph, or an aggregate graph with one vertex for each group of the level below.
 pass
     One trip from the graph up through ever coarser levels and back, with local moving on each.
+sweep
+    One trip through a level's vertices, which visits those that wait.
+batch
+    The vertices of a sweep that choose their clusters at the same time, on all threads.
+contact
+    An edge between two vertices of one batch.
+slack
+    How much weight of a vertex's neighbours may move before the vertex waits for another visit.
 piece
     A connected component of one cluster.
 constraint

@@ -140,7 +140,7 @@ def slack_used(queue: Queue, weight: float, is_left_behind: bool) -> int:
 
 
 @uncounted_inline
-def is_in_batch(queue: Queue, vertex: Index, first: int, stop: int) -> bool:
+def is_in_batch(queue: Queue, vertex: Index, first: int, stop: int) -> np.bool_:
     """Tell whether the vertex lies in the runs `first:stop` of the order."""
     rank = queue.ranks[np.uint32(vertex >> np.uint32(queue.shift))]
     return np.uint32(rank - first) < np.uint32(stop - first)

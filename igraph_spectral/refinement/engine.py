@@ -46,7 +46,7 @@ class Work:
 
 @dataclass
 class Engine:
-    """Improves partitions under one objective, and counts its work. One thread uses it.
+    """Improves partitions under one objective, and counts its work. One thread calls it.
 
     Gains are in quality, and no method changes the labels that it is given.
     """

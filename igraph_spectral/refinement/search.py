@@ -28,8 +28,8 @@ _POOR_START_GAIN = 0.01
 _PACKING_RESOLUTION = 0.1
 # The share of lone vertices from which that is worth a pass of its own.
 _MANY_ALONE = 0.1
-# From singletons, further passes add half the time for the fourth decimal. They are made only below
-# this cost of a level, where that is a few milliseconds.
+# From singletons, a level of this cost gets a single pass. Further ones add half the time for the
+# fourth decimal, which below it is a few milliseconds.
 _LARGE_COST = 2**17
 # Where a smallest size decides k, the mean size over it. More allows fewer clusters, but lets their
 # borders follow the graph.
