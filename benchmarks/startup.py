@@ -15,12 +15,17 @@ import igraph as ig
 from .timing import print_table, timed
 
 IMPORTS = "import igraph, scipy.sparse"
-FIRST_CALL = "import igraph_spectral as igs; igs.{}(igs.planted_partition(5000, 4, mixing=0.5){})"
-FIRST_CALLS = {
-    "spectral_clustering": ("spectral_clustering", ", 4"),
-    "find_communities with k": ("find_communities", ", 4"),
-    "find_communities without k": ("find_communities", ""),
-}
+SETUP = (
+    "import igraph, igraph_spectral as igs; karate = igraph.Graph.Famous('Zachary'); "
+    "blocks = igs.planted_partition(5000, 4, mixing=0.5)"
+)
+# The last needs the most kernels: its clusters are faint, so eigenvectors propose too.
+FIRST_CALLS = [
+    "spectral_clustering(blocks, 4)",
+    "find_communities(blocks, 4)",
+    "find_communities(blocks)",
+    "find_communities(karate)",
+]
 
 
 def run_python(*arguments, folder, cold=False):
@@ -44,8 +49,8 @@ def main():
         }
         for call in calls.values():
             call()  # Fills the caches.
-        for name, call in FIRST_CALLS.items():
-            calls[f"first {name} ever"] = partial(python, "-c", FIRST_CALL.format(*call), cold=True)
+        for call in FIRST_CALLS:
+            calls[f"first {call} ever"] = partial(python, "-c", f"{SETUP}; igs.{call}", cold=True)
         print_table(
             "new processes", {name: {"seconds": timed(call)[0]} for name, call in calls.items()}
         )

@@ -24,6 +24,7 @@ from ..graphs.conditioning import Conditioned, self_weighted_mean
 from ..graphs.labels import UNASSIGNED, Clusters
 from ..graphs.network import MatrixNetwork, Network
 from ..graphs.triangles import edge_overlap
+from ..linalg.csr import Csr
 from ..quality.block_model import BlockModel
 from ..quality.strays import absorb_strays, stray_share
 from ..quality.totals import cluster_totals
@@ -43,6 +44,8 @@ _MISCOUNT = 0.01  # Of k. A search that misses more has left whole blocks merged
 # Greedy moves settle quickly if an edge's ends share this much of their neighbours. In large random
 # blocks they share less, the moves wander, and eigenvectors are the quicker.
 _GUIDING_OVERLAP = 0.025
+# So few vectors cost least, and go first unless the overlap is this many times that of chance.
+_FEW_VECTORS, _EXCESS = 12, 3
 _LIKE_SIZES = 2  # Within this ratio, and with a gap at k, rivals to k-means only take time.
 _UNEVEN_WEIGHTS = 1.2  # Σw²/Σw over the mean. Below it, noise in the weights costs little evidence.
 _LIGHT_TAU = 1 / 8  # Of the default's. It finds tighter clusters, and more often specks.
@@ -92,6 +95,14 @@ def _are_vectors_costly(shape: Shape, k: int) -> bool:
     return is_large and not shape.is_long and not shape.is_neighbour_graph
 
 
+def _are_moves_quicker(matrix: Csr, k: int) -> bool:
+    if k >= MANY_VECTORS:
+        return True
+    overlap, degrees = edge_overlap(matrix), np.diff(matrix.indptr)
+    by_chance = self_weighted_mean(degrees.astype(np.float64)) ** 2 / matrix.data.size
+    return overlap >= _GUIDING_OVERLAP and (k > _FEW_VECTORS or overlap > _EXCESS * by_chance)
+
+
 def _stands(greedy: Gathered, k: int) -> bool:
     """Tell whether a greedy proposal is beyond doubt.
 
@@ -105,9 +116,7 @@ def _stands(greedy: Gathered, k: int) -> bool:
 def _early_greedy_proposal(shape: Shape, model: BlockModel, k: int, run: Run) -> Gathered | None:
     """Let greedy moves go first where they are the quicker."""
     network = shape.network
-    if not _are_vectors_costly(shape, k):
-        return None
-    if k < MANY_VECTORS and edge_overlap(network.symmetric) < _GUIDING_OVERLAP:
+    if not (_are_vectors_costly(shape, k) and _are_moves_quicker(network.symmetric, k)):
         return None
     components = shape.components
     is_major = np.zeros(components.sizes.size, bool)

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 import igraph_spectral as igs
 from benchmarks import datasets
-from igraph_spectral.communities import deferred
+from igraph_spectral.communities import deferred, with_k
 from tests.answers import ari
 
 
@@ -54,3 +54,9 @@ def test_faint_blocks_that_greedy_moves_miss_are_left_to_the_vectors(k):
     graph = igs.planted_partition(20_000, 150, mean_degree=10, mixing=0.65, degree_exponent=None)
     found = igs.find_communities(graph, k)
     assert adjusted_mutual_info_score(graph.vs["block"], found.labels) > 0.76
+
+
+def test_a_few_blocks_with_hubs_need_no_greedy_search(monkeypatch):
+    monkeypatch.delattr(with_k, "gather_k")
+    graph = igs.planted_partition(5000, 4, mixing=0.5)
+    assert ari(graph.vs["block"], igs.find_communities(graph, 4)) > 0.7
