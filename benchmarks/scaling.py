@@ -49,17 +49,25 @@ def planted_matrix(n, k):
 
 
 def measure_huge(n=10_000_000, k=20):
+    """Weights other than 1 must be copied, and a matrix with loops is copied again without them."""
     matrix, blocks = planted_matrix(n, k)
-    start = time.perf_counter()
-    gigabytes, partition = peak_gigabytes(
-        partial(igs.spectral_clustering, matrix, k, progress=False)
-    )
-    seconds = time.perf_counter() - start
-    return {
-        "seconds": seconds,
-        "GB": gigabytes,
-        "ARI": adjusted_rand_score(blocks, partition.labels),
-    }
+
+    def measure_matrix():
+        start = time.perf_counter()
+        gigabytes, partition = peak_gigabytes(
+            partial(igs.spectral_clustering, matrix, k, progress=False)
+        )
+        seconds = time.perf_counter() - start
+        agreement = adjusted_rand_score(blocks, partition.labels)
+        return {"seconds": seconds, "GB": gigabytes, "ARI": agreement}
+
+    rows = {"as drawn": measure_matrix()}
+    looped = np.flatnonzero(matrix.diagonal())
+    matrix[looped, looped] = 0
+    matrix.eliminate_zeros()
+    rows["without loops"] = measure_matrix()
+    matrix.data[:] = 1
+    return rows | {"simple": measure_matrix()}
 
 
 def main():
@@ -73,7 +81,7 @@ def main():
         growth = {column: large[column] / small[column] for column in ("seconds", "GB")}
         print_table(f"k = {k}", {"1M edges": small, "10M edges": large, "growth": growth})
     if options.huge:
-        print_table("k = 20, from a matrix", {"100M edges": measure_huge()})
+        print_table("k = 20, from a matrix of 100M edges", measure_huge())
 
 
 if __name__ == "__main__":

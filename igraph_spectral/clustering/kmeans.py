@@ -6,7 +6,7 @@ import numpy as np
 
 from ..linalg.dense import row_squares
 from ..runtime.arrays import Floats, Indices, Reals
-from ..runtime.compilation import uncounted_kernel
+from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from ..runtime.devices import beside, namespace
 from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 
@@ -75,7 +75,7 @@ class Grouping:
     def relabel(self, span: slice, labels: Indices) -> Floats:
         """Set some labels, and return the change that the caller must add to `sums`."""
         change = np.zeros_like(self.sums)
-        _add_moves(self.points[span], self.labels[span], labels, change)
+        add_moves(self.points[span], self.labels[span], labels, change)
         return change
 
     def fill_empty_clusters(self, distances: Reals) -> None:
@@ -119,16 +119,24 @@ def lloyd(
 def _least_in_columns(products: Reals, offsets: Reals, rows: Indices, least: Reals) -> None:
     """Search all columns at once, which takes a fifth of the time of NumPy's `argmin`."""
     for row in range(offsets.size):
-        offset, number = offsets[row], np.int32(row)
-        for column in range(least.size):
-            score, best, holder = products[row, column] + offset, least[column], rows[column]
-            # Arithmetic in place of a choice, which would compile to slow masked stores.
-            rows[column] = max(holder, np.int32(number * np.int32(score < best)))
-            least[column] = min(best, score)
+        keep_least(products[row], offsets[row], row, rows, least)
+
+
+@uncounted_inline
+def keep_least(
+    scores: Reals, offset: np.float32, number: int, holders: Indices, least: Reals
+) -> None:
+    """Where a score plus the offset is the least so far, note it and `number`, which must rise."""
+    for column in range(least.size):
+        score, best = scores[column] + offset, least[column]
+        # Arithmetic in place of a choice, which would compile to slow masked stores.
+        holders[column] = max(holders[column], np.int32(np.int32(number) * np.int32(score < best)))
+        least[column] = min(best, score)
 
 
 @uncounted_kernel
-def _add_moves(points: Reals, labels: Indices, targets: Indices, change: Floats) -> None:
+def add_moves(points: Reals, labels: Indices, targets: Indices, change: Floats) -> None:
+    """Set the labels to the targets, and add what that changes in the clusters' sums and counts."""
     dimensions = points.shape[1]
     for point in range(labels.size):
         left, joined = labels[point], targets[point]

@@ -1,11 +1,13 @@
 """Random swaps, which bring k-means on few points as low as a hundred restarts would."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Reals
-from ..runtime.compilation import kernel
+from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from ..runtime.run import Run
-from .kmeans import KMeansFit, lloyd
+from .kmeans import Grouping, KMeansFit, add_moves, keep_least, lloyd
 
 # The trials' multiplications per iteration, together: about 30 ms. Larger problems have fewer local
 # optima that matter, and get fewer trials, or none.
@@ -14,70 +16,84 @@ _TRIALS_PER_CLUSTER, _FEWEST_TRIALS = 16, 8
 _MOST_ITERATIONS = 30  # Per trial. One that is still behind by then rarely catches up.
 
 
+class _Trial(NamedTuple):
+    """The points, and the state of Lloyd's iteration, which each trial takes over from the last."""
+
+    points: Reals
+    columns: Reals  # The same, transposed.
+    labels: Indices
+    sums: Floats
+    centres: Floats
+    nearest: Indices
+    distances: Reals
+    squares: Reals  # Distances from one centre.
+
+
 def swap_centres(points: Reals, fit: KMeansFit, run: Run) -> KMeansFit:
     """Move one centre to a far point and iterate, many times, keeping each gain (Fränti 2018)."""
     k = len(fit.centres)
     trials = int(min(_TRIALS_PER_CLUSTER * (k - 1), _WORK / (points.size * k)))
     if trials < _FEWEST_TRIALS or not fit.inertia > 0:
         return fit
-    centres = fit.centres.copy()
-    inertia = _swap(np.ascontiguousarray(points.T), centres, run.rng(5).random((trials, 2)))
+    centres, grouping = fit.centres.copy(), Grouping.of_fit(points, fit)
+    kept, *scratch = np.empty((3, len(points)), np.float32)
+    state = grouping.labels, grouping.sums, centres.copy(), fit.labels.copy(), *scratch
+    trial = _Trial(points, np.ascontiguousarray(points.T), *state)
+    inertia = _swap(trial, run.rng(5).random((trials, 2)), centres, kept)
     return lloyd(points, centres, 0.0, run) if inertia < (1 - 1e-5) * fit.inertia else fit
 
 
-@kernel
-def _swap(columns: Reals, best: Floats, draws: Floats) -> float:
-    """Improve the centres `best` in place, and return their inertia."""
-    n, k = columns.shape[1], len(best)
-    labels, distances = np.zeros(n, np.int32), np.empty(n, np.float32)
-    least = _iterate(columns, best, labels, distances, np.inf)
-    kept = distances.copy()
-    for trial in range(len(draws)):
-        # The point is drawn by squared distance, as in k-means++.
-        mark, point = draws[trial, 0] * least, 0
-        while point < n - 1 and mark > kept[point]:
-            mark, point = mark - kept[point], point + 1
-        centres = best.copy()
-        for dimension in range(len(columns)):
-            centres[int(draws[trial, 1] * k), dimension] = columns[dimension, point]
-        inertia = _iterate(columns, centres, labels, distances, least)
+@uncounted_kernel
+def _swap(trial: _Trial, draws: Floats, best: Floats, kept: Reals) -> float:
+    """Improve the centres `best`, keep the points' distances from them, and return the inertia."""
+    least = np.inf
+    for attempt in range(len(draws) + 1):
+        inertia = _iterate(trial, least)
         if inertia < least:
-            least, kept = inertia, distances.copy()
-            for index in range(best.size):
-                best.flat[index] = centres.flat[index]
+            least = inertia
+            _copy(trial.distances, kept)
+            _copy(trial.centres, best)
+        if attempt < len(draws):
+            # The point is drawn by squared distance, as in k-means++.
+            mark, point = draws[attempt, 0] * least, 0
+            while point < kept.size - 1 and mark > kept[point]:
+                mark, point = mark - kept[point], point + 1
+            _copy(best, trial.centres)
+            _copy(trial.points[point], trial.centres[int(draws[attempt, 1] * len(best))])
     return least
 
 
-@kernel
-def _iterate(
-    columns: Reals, centres: Floats, labels: Indices, distances: Reals, bar: float
-) -> float:
+@uncounted_inline
+def _copy(source: Reals, target: Reals) -> None:
+    for index in range(source.size):
+        target.flat[index] = source.flat[index]
+
+
+@uncounted_inline
+def _iterate(trial: _Trial, bar: float) -> float:
     """Run Lloyd's iteration in place, until it settles or falls too slowly to get below `bar`."""
-    (dimensions, n), k = columns.shape, len(centres)
-    squares, inertia = np.empty(n, np.float32), np.inf
+    points, columns, labels, sums, centres, nearest, distances, squares = trial
+    (n, dimensions), inertia = points.shape, np.inf
     for _ in range(_MOST_ITERATIONS):
-        for centre in range(k):
-            squares[:] = 0
+        for point in range(n):
+            nearest[point], distances[point] = 0, np.inf
+        for centre in range(len(centres)):
+            for point in range(n):
+                squares[point] = 0
             for dimension in range(dimensions):
                 coordinate = np.float32(centres[centre, dimension])
                 for point in range(n):
                     step = columns[dimension, point] - coordinate
                     squares[point] += step * step
-            for point in range(n):
-                is_nearer = (centre == 0) | (squares[point] < distances[point])
-                labels[point] = centre if is_nearer else labels[point]
-                distances[point] = squares[point] if is_nearer else distances[point]
+            keep_least(squares, np.float32(0), centre, nearest, distances)
         previous, inertia = inertia, 0.0
-        sums = np.zeros((k, dimensions + 1))
         for point in range(n):
             inertia += distances[point]
-            sums[labels[point], dimensions] += 1
-            for dimension in range(dimensions):
-                sums[labels[point], dimension] += columns[dimension, point]
         fall = previous - inertia
         if fall <= 1e-6 * inertia or inertia - 10 * fall > bar:
             break
-        for centre in range(k):
+        add_moves(points, labels, nearest, sums)
+        for centre in range(len(centres)):
             for dimension in range(dimensions if sums[centre, dimensions] else 0):
                 centres[centre, dimension] = sums[centre, dimension] / sums[centre, dimensions]
     return inertia

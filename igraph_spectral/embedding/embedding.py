@@ -64,7 +64,7 @@ class Embedding:
     eigenvalues : ndarray of shape (k,)
         Leading first. "score_plus" may hold one vector more than k.
     residuals : ndarray of shape (k,)
-        The length of M v − λ v for each vector.
+        The length of M v − λ v for each vector. On a large graph, all but tiny ones are estimates.
     converged : bool
         False if the solver reached its limit of work, which also raises a warning.
     strength : ndarray of shape (n,)

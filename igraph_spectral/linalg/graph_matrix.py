@@ -62,11 +62,6 @@ class GraphMatrix:
         """Whether `diagonal` adds anything."""
         return bool(self.diagonal.any())
 
-    @cached_property
-    def _position(self) -> Indices:
-        """Scratch space for renumbering, shared so that a small component costs little."""
-        return np.empty(self.adjacency.n, np.int32)
-
 
 class SparseOperator:
     """The `Operator` of a `GraphMatrix` on whole components, with their vertices in a given order.
@@ -192,7 +187,8 @@ class SparseOperator:
         self._run.map_rows(add, block, _ROWS_PER_SUM)
 
     def _build_rows(self, dtype: Any) -> SparseRows:
-        source, vertices, position = self._matrix.adjacency, self._vertices, self._matrix._position
+        source, vertices = self._matrix.adjacency, self._vertices
+        position = np.empty(source.n, np.int32)  # A small component touches little of it.
         number(position, vertices)
         entries = [self._product.staging(self.entries, kind) for kind in (np.int32, dtype)]
         diagonal = np.zeros(self.n, np.promote_types(dtype, np.float32))
