@@ -132,9 +132,9 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         targets = np.maximum(tolerance(space.values, count), double_floor)
         residual_norms = space.residual_norms[:count]
         excess = residual_norms / targets
-        is_trusted = space.is_orthonormal and (
-            space.basis.dtype != np.float16 or np.min(targets) > half_floor
-        )
+        finest = float(np.min(targets))
+        needs_digits = space.basis.dtype == np.float16 and finest <= half_floor
+        is_trusted = space.is_sound(count, finest) and not needs_digits
         converged = bool(excess.max() <= 1) and is_trusted
         if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(
             schedule.products, MAX_PRODUCTS
@@ -144,7 +144,7 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
             break
         if 0 < residual_norms[excess > 1].max(initial=0) < single_floor:
             space.raise_precision(np.float64)
-        elif np.min(targets) <= half_floor or schedule.products > _MOST_HALF_PRODUCTS:
+        elif needs_digits or schedule.products > _MOST_HALF_PRODUCTS:
             space.raise_precision(np.float32)
         if schedule.products * product_cost < _NEGLIGIBLE_WORK:
             # Accuracy that takes no noticeable time makes small results independent of the seed.

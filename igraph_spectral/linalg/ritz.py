@@ -7,16 +7,21 @@ from scipy.linalg import eigh, get_lapack_funcs, lapack
 
 from ..runtime.arrays import Floats, Reals
 
-_SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
 # A sketch that shrinks a squared length to less than this share has let two vectors cancel.
 _FAITHFUL_SHARE = 0.2
 
 
 class Whitening(NamedTuple):
-    """A triangular W with Wᵀ G W = I, and whether rounding lets it be trusted."""
+    """A triangular W with Wᵀ G W = I.
+
+    Attributes
+    ----------
+    roundings : ndarray
+        For each column of the basis, the root of the error in its entry of G's diagonal.
+    """
 
     matrix: Reals
-    is_sound: bool
+    roundings: Floats
 
     @classmethod
     def of(cls, gram: Floats, dtype: Any) -> "Whitening":
@@ -26,20 +31,23 @@ class Whitening(NamedTuple):
         """
         balance = 1 / np.sqrt(np.maximum(gram.diagonal(), np.finfo(np.float32).tiny))
         balanced = gram * balance * balance[:, None]
-        shift = epsilon = float(np.finfo(np.promote_types(dtype, np.float32)).eps)
+        shift = float(np.finfo(np.promote_types(dtype, np.float32)).eps)
         while (factor := _cholesky(balanced, shift)) is None and shift < 1:
             shift *= 16
         if factor is None:
             raise np.linalg.LinAlgError("the eigensolver's basis is not finite")
         inverse = lapack.dtrtri(factor)[0]
-        condition = np.square(inverse).sum(axis=0).max() * shift / epsilon
         # Beside the rounding of half precision, that of single is nothing, and it is twice as fast.
         matrix = (balance[:, None] * inverse).astype(np.float32 if dtype == np.float16 else float)
-        return cls(matrix, bool(condition < _SOUND_CONDITION))
+        return cls(matrix, np.sqrt(shift) / balance)
 
     def applied_to(self, products: Floats) -> Reals:
         """Return the inner products as they are in the orthonormal basis."""
         return self.matrix.T @ products.astype(self.matrix.dtype) @ self.matrix
+
+    def distortions(self, combinations: Reals) -> Floats:
+        """Return the errors in the squared lengths of these combinations of the basis."""
+        return np.square(combinations * self.roundings[:, None]).sum(axis=0)
 
 
 def sketched_projection(whitening: Whitening, gram: Floats, projected: Floats) -> Reals | None:

@@ -15,6 +15,7 @@ from .operator import Operator, Recurrence
 from .ritz import Whitening, ritz_pairs, sketched_projection
 
 _WORD_DEVIATION = 2**31 / math.sqrt(3)  # The standard deviation of a random int32.
+_SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
 
 
 class Subspace:
@@ -26,13 +27,11 @@ class Subspace:
         The Ritz values θ, leading first.
     residual_norms : ndarray
         The lengths of the residuals M x − θ x.
-    is_orthonormal : bool
-        False while rounding has left the basis too skewed to be returned.
     """
 
     values: Floats
     residual_norms: Floats
-    is_orthonormal = False
+    _distortions: Floats
     _holds_residuals = False  # Whether they are in `image`.
     _rotation: Reals | None = None  # Due to the basis, and put off until the next pass over it.
 
@@ -110,7 +109,17 @@ class Subspace:
         self.values, rotation = ritz_pairs(whitening, projected)
         self.residual_norms = self._rotate_pair(basis, image, self._beside(rotation))
         self._rotation = None if basis is self.basis else self._beside(rotation)
-        self.is_orthonormal = whitening.is_sound
+        self._distortions = whitening.distortions(rotation)
+
+    def is_sound(self, count: int, accuracy: float) -> bool:
+        """Tell whether the leading vectors are orthonormal, and the other values this accurate.
+
+        Rounding spoils those that a skewed basis holds only as small differences.
+        """
+        limit = _SOUND_CONDITION * float(np.finfo(self._summed).eps)
+        norm = max(self.operator.upper, -self.operator.lower)
+        leading, others = np.split(self._distortions, [count])
+        return bool(leading.max() < limit and others.max() * norm <= max(limit * norm, accuracy))
 
     @property
     def _summed(self) -> Any:
