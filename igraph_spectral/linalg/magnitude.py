@@ -34,8 +34,10 @@ def largest_eigenpairs(
     chosen = np.argsort(-(np.abs(values) + slack).round(_DECIMALS), kind="stable")[:count]
     ends = top.vectors[:, from_top], beside(top.vectors, bottom.vectors[:, from_bottom])
     vectors = namespace(top.vectors).hstack(ends)
+    # Magnitudes that tie within the residuals are made equal, or a later sort would swap them.
+    magnitudes = np.minimum.accumulate(np.abs(values[chosen]))
     return Eigenpairs(
-        values[chosen],
+        np.copysign(magnitudes, values[chosen]),
         vectors[:, chosen],
         np.abs(slack[chosen]),
         top.converged and bottom.converged,
