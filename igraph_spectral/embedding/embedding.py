@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # The residual norm over the eigenvalue gap. A tighter one takes more products, and changes hardly
 # a label. Ratios need it, because they magnify the error of small entries.
 _TOLERANCE, _RATIO_TOLERANCE = 0.2, 0.005
+_MANY_VECTORS = 8  # With fewer, the error of one decides more labels, so the tolerance shrinks.
 _FINEST_TOL = 1e-12
 _WEAK_GAP = 0.1  # SCORE+ takes vector k + 1 below this relative gap (Jin, Ke and Luo 2021).
 
@@ -294,7 +295,7 @@ def solve_embedding(
     k, method = settings.k, METHODS[settings.method]
     scaling = settings.scaling or method.scaling
     tolerance = settings.tolerance or relative_to_gap(
-        _RATIO_TOLERANCE if scaling == "ratio" else _TOLERANCE
+        _RATIO_TOLERANCE if scaling == "ratio" else _TOLERANCE * min(k / _MANY_VECTORS, 1)
     )
     matrix = method.matrix(shape.network.symmetric, shape.network.strength, tau)
     extra = max(settings.extra, method.weighs_by_eigenvalue)
