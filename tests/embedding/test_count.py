@@ -15,10 +15,10 @@ def test_planted_k_is_found():
     assert np.mean(right) >= 0.95
 
 
-@pytest.mark.parametrize("k", [4, 30])
-def test_weights_do_not_change_the_count(k):
-    graph = planted(k, seed=0)
-    graph.es["weight"] = np.random.default_rng(0).lognormal(size=graph.ecount()).tolist()
+@pytest.mark.parametrize(("k", "seed"), [(4, 0), (4, 5), (4, 8), (8, 7), (30, 0)])
+def test_weights_do_not_change_the_count(k, seed):
+    graph = planted(k, seed=seed)
+    graph.es["weight"] = np.random.default_rng(seed).lognormal(size=graph.ecount()).tolist()
     assert igs.estimate_k(graph) == k
 
 
