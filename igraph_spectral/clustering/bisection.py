@@ -12,8 +12,9 @@ from ..graphs.labels import UNASSIGNED
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
 from ..linalg.descent import second_pair_by_descent
-from ..linalg.eigensolver import leading_eigenpairs, relative_to_gap
+from ..linalg.eigensolver import leading_eigenpairs
 from ..linalg.graph_matrix import SparseOperator
+from ..linalg.tolerance import relative_to_gap
 from ..partition import Partition
 from ..runtime.arguments import check_choice
 from ..runtime.arrays import Floats, Indices, Mask

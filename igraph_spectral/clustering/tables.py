@@ -14,7 +14,7 @@ from ..graphs.network import GraphLike, Network, as_network, undirected_network
 from ..graphs.points import epsilon_edges
 from ..graphs.weights import Weights
 from ..linalg.components import find_components
-from ..linalg.eigensolver import relative_to_values
+from ..linalg.tolerance import relative_to_values
 from ..partition import Partition
 from ..quality.scores import balance, modularity, normalized_cut, sbm_log_likelihood
 from ..runtime.arguments import check_integer, check_number

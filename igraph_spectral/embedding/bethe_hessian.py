@@ -8,6 +8,7 @@ from ..linalg.eigensolver import leading_eigenpairs
 from ..linalg.graph_matrix import SparseOperator
 from ..linalg.operator import Operator
 from ..linalg.selection import without_diagonal
+from ..linalg.tolerance import Tolerance
 from ..runtime.arrays import Floats
 from ..runtime.run import Run
 from .matrices import mean_excess_degree, normalized
@@ -47,7 +48,7 @@ def _values_down_to(
 ) -> Floats:
     """Return the leading eigenvalues up to the first below `threshold`, or `limit` of them."""
 
-    def tolerance(values: Floats, count: int) -> Floats:
+    def small_enough(values: Floats, count: int) -> Floats:
         # Ritz values only rise, so those above the threshold are settled. The next one has to
         # be sure of staying below.
         targets = np.full(count, 0.01 * threshold if accurate else np.inf)
@@ -59,7 +60,9 @@ def _values_down_to(
 
     count, limit = _FIRST_COUNT, min(limit, operator.n)
     while True:
-        values = leading_eigenpairs(operator, min(count, limit), tolerance, run).values
+        values = leading_eigenpairs(
+            operator, min(count, limit), Tolerance(small_enough), run
+        ).values
         if values[-1] <= threshold or count >= limit:
             return values
         count = 3 * count + 22  # 12, 58, 196: with the spare vectors, each fills its lines.

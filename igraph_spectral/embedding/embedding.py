@@ -9,7 +9,7 @@ import numpy as np
 from ..graphs.conditioning import Conditioned, tame
 from ..graphs.network import GraphLike, Network, as_network
 from ..graphs.weights import Weights
-from ..linalg.eigensolver import Tolerance, relative_to_gap, relative_to_values
+from ..linalg.tolerance import Tolerance, relative_to_gap, relative_to_values
 from ..partition import Partition
 from ..runtime.arguments import check_choice, check_number
 from ..runtime.arrays import Floats, Reals

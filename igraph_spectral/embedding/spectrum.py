@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linalg.components import Components
-from ..linalg.eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
+from ..linalg.eigensolver import Eigenpairs, leading_eigenpairs
 from ..linalg.graph_matrix import GraphMatrix, SparseOperator
 from ..linalg.magnitude import largest_eigenpairs
+from ..linalg.tolerance import Tolerance
 from ..runtime.arrays import Floats, Indices, Mask
 from ..runtime.run import Run
 from .allotment import Allotment

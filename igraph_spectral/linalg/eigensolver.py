@@ -5,7 +5,6 @@ little wider than asked, so it finds repeated eigenvalues and its last value sho
 """
 
 import warnings
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from .operator import Operator
 from .schedule import Schedule
 from .simd import padded_width
 from .subspace import Subspace
+from .tolerance import Tolerance
 
 MAX_PRODUCTS = 30_000  # Bounds the wait where eigenvalues all but tie.
 _DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead of iterating.
@@ -27,12 +27,8 @@ _DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead o
 _WIDE, _HALVES_PER_LINE = 256, 32
 _STALLED_PRODUCTS_PER_ROW = 10  # After so many, a dense decomposition is the quicker way on.
 _MOST_HALF_PRODUCTS = 200  # Longer filters gather more rounding than half precision can bear.
-_NEGLIGIBLE_GAP = 0.05  # Of the block's spread. Resolving smaller gaps costs more, for nothing.
 _FREE_ACCURACY = 2e-6  # The relative residual that single precision reaches on small matrices.
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
-
-Tolerance = Callable[[Floats, int], Floats | float]
-"""From the block's values and the number wanted, the residuals that are small enough."""
 
 
 class ConvergenceWarning(RuntimeWarning):
@@ -64,25 +60,6 @@ class Eigenpairs(NamedTuple):
         )
 
 
-def relative_to_gap(share: float) -> Tolerance:
-    """Ask for residuals that are small beside the drop from the wanted values to the next few.
-
-    What is left of other eigenvectors is then either slight or of nearly the same eigenvalue.
-    """
-
-    def tolerance(values: Floats, count: int) -> float:
-        drops = values[count // 2] - values
-        nearby = drops[min(count + max(1, count // 2), values.size - 1)]
-        return share * max(nearby, _NEGLIGIBLE_GAP * drops[-1])
-
-    return tolerance
-
-
-def relative_to_values(share: float) -> Tolerance:
-    """Ask for residuals that are small beside the largest wanted eigenvalue."""
-    return lambda values, count: share * np.abs(values[:count]).max()
-
-
 def leading_eigenpairs(
     operator: Operator, count: int, tolerance: Tolerance, run: Run
 ) -> Eigenpairs:
@@ -97,7 +74,9 @@ def leading_eigenpairs(
         return _solve_dense(operator, count)
     block_bytes = operator.n * width * np.dtype(operator.first_precision(width)).itemsize
     operator.require_room(3 * block_bytes, what, remedy)
-    return _iterate(Subspace(operator, width, run), count, tolerance)
+    return _iterate(
+        Subspace(operator, width, run, may_sketch=not tolerance.is_promised), count, tolerance
+    )
 
 
 def warn_unconverged(excess: float) -> None:
@@ -129,7 +108,7 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
     product_cost = space.operator.entries * space.basis.shape[1]
     while True:
         space.rayleigh_ritz()
-        targets = np.maximum(tolerance(space.values, count), double_floor)
+        targets = np.maximum(tolerance.targets(space.values, count), double_floor)
         residual_norms = space.residual_norms[:count]
         excess = residual_norms / targets
         finest = float(np.min(targets))

@@ -9,8 +9,9 @@ from scipy.sparse import csr_array
 from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside, namespace
 from ..runtime.run import Run
-from .eigensolver import Eigenpairs, Tolerance, leading_eigenpairs
+from .eigensolver import Eigenpairs, leading_eigenpairs
 from .operator import PLAIN_PRODUCT, Operator, Pattern, Recurrence
+from .tolerance import Tolerance
 
 _DECIMALS = 9  # A bipartite graph's eigenvalues come in pairs ±λ, of which +λ must lead.
 
@@ -22,11 +23,12 @@ def largest_eigenpairs(
     top = leading_eigenpairs(operator, count, tolerance, run)
     bar = max(float(top.values[-1]), 0.0)
 
-    def tolerance_above_bar(values: Floats, count: int) -> Floats:
+    def targets_above_bar(values: Floats, count: int) -> Floats:
         # A value below the bar only has to be sure of staying there, which takes far less work.
-        return np.maximum(tolerance(values, count), 0.2 * (bar - values[:count]))
+        return np.maximum(tolerance.targets(values, count), 0.2 * (bar - values[:count]))
 
-    bottom = leading_eigenpairs(_Negated(operator), max(count - 1, 1), tolerance_above_bar, run)
+    above_bar = tolerance._replace(targets=targets_above_bar)
+    bottom = leading_eigenpairs(_Negated(operator), max(count - 1, 1), above_bar, run)
     # Near 0, the two ends of a small spectrum can hold the same vector.
     from_top, from_bottom = top.values.round(_DECIMALS) >= 0, bottom.values.round(_DECIMALS) > 0
     values = np.r_[top.values[from_top], -bottom.values[from_bottom]]

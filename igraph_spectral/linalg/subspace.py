@@ -35,11 +35,11 @@ class Subspace:
     _holds_residuals = False  # Whether they are in `image`.
     _rotation: Reals | None = None  # Due to the basis, and put off until the next pass over it.
 
-    def __init__(self, operator: Operator, width: int, run: Run) -> None:
+    def __init__(self, operator: Operator, width: int, run: Run, *, may_sketch: bool) -> None:
         self.operator, self.run = operator, run
         self.basis = operator.new_block(width, operator.first_precision(width))
         self._rows_per_task = max(NUMBERS_PER_TASK // width, 4 * width)
-        self._sketcher = operator.sketcher(width)
+        self._sketcher = operator.sketcher(width) if may_sketch else None
         self._randomize()
         self.image = operator.new_block(width, self.basis.dtype)
 
