@@ -43,7 +43,9 @@ def test_reported_residuals_and_values_are_the_true_ones(make, tol):
     vectors, values = embedding.eigenvectors, embedding.eigenvalues
     residuals = np.linalg.norm(matrix @ vectors - vectors * values, axis=0)
     assert embedding.converged
-    assert residuals.max() == pytest.approx(embedding.residuals.max(), rel=0.02 if tol else 0.2, abs=1e-12)
+    assert residuals.max() == pytest.approx(
+        embedding.residuals.max(), rel=0.02 if tol else 0.2, abs=1e-12
+    )
     assert residuals.max() <= 1.01 * (tol or 0.1)
     np.testing.assert_allclose(vectors.T @ vectors, np.eye(6), atol=min(tol or 1, 2e-3))
     expected = eigsh(matrix, 6, which="LA", v0=np.cos(np.arange(len(vectors))))[0][::-1]
