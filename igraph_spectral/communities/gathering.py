@@ -19,6 +19,7 @@ from .search import Candidate, pruned, rounded, shortest, split_and_merge
 
 # Of the volumes in the linkage. The first suits clusters of unlike sizes, the second like ones.
 _POWERS = (1, 2)
+_SURPLUS = 2  # Up to so many times k, unrelated clusters may be parts of the k communities.
 
 
 class Gathered(NamedTuple):
@@ -26,6 +27,14 @@ class Gathered(NamedTuple):
 
     found: Candidate
     free: Candidate
+
+    @property
+    def is_arbitrary(self) -> bool:
+        """Whether it pools many unrelated groups, which saves something however it is done.
+
+        Such groups, like households, may cut across the k communities that eigenvectors see.
+        """
+        return self.free.clusters.k > _SURPLUS * self.found.clusters.k and self.free.tree.is_flat
 
 
 def gather_k(

@@ -66,14 +66,15 @@ def find_k_communities(
     """Return the best partition of a conditioned network into k clusters, and its fragments."""
     model, shape = BlockModel.of(network), Shape(network)
     early = _early_greedy_proposal(shape, model, k, run) if tries_greedy else None
-    if early is not None and _stands(early, k):
+    if early is not None and not early.is_arbitrary and _stands(early, k):
         deferred = deferred_embedding(shape, k, run)
         return _polished(replace(early.found, embedding=deferred), network, run)
 
     @cache
     def greedy_proposal() -> Gathered | None:
         assigned = np.flatnonzero(labels != UNASSIGNED)
-        return early or gather_k(network, model, assigned, k, run) if tries_greedy else None
+        found = early or gather_k(network, model, assigned, k, run) if tries_greedy else None
+        return None if found is None or found.is_arbitrary else found
 
     embedding, labels = _default_proposal(shape, k, run)
     best = default = Candidate("regularized", Clusters.from_labels(labels), model, embedding)

@@ -60,3 +60,14 @@ def test_a_few_blocks_with_hubs_need_no_greedy_search(monkeypatch):
     monkeypatch.delattr(with_k, "gather_k")
     graph = igs.planted_partition(5000, 4, mixing=0.5)
     assert ari(graph.vs["block"], igs.find_communities(graph, 4)) > 0.7
+
+
+@pytest.mark.parametrize(("k", "degree", "mixing", "size"), [(8, 16, 0.3, 10), (16, 14, 0.4, 8)])
+def test_households_that_cut_across_the_blocks_do_not_hide_them(k, degree, mixing, size):
+    graph = igs.planted_partition(
+        24_000, k, mean_degree=degree, mixing=mixing, degree_exponent=None
+    )
+    households = np.random.default_rng(0).permutation(24_000).reshape(-1, size)
+    graph.add_edges(households[:, np.transpose(np.triu_indices(size, 1))].reshape(-1, 2).tolist())
+    found = igs.find_communities(graph.simplify(), k)
+    assert ari(graph.vs["block"], found.labels) > 0.9
