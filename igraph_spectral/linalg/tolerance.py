@@ -8,6 +8,7 @@ import numpy as np
 from ..runtime.arrays import Floats
 
 _NEGLIGIBLE_GAP = 0.05  # Of the block's spread. Resolving smaller gaps costs more, for nothing.
+_NEGLIGIBLE_VALUE = 0.01  # Likewise, for an eigenvalue near 0.
 
 
 class Tolerance(NamedTuple):
@@ -26,7 +27,9 @@ def relative_to_gap(share: float) -> Tolerance:
     def targets(values: Floats, count: int) -> float:
         drops = values[count // 2] - values
         nearby = drops[min(count + max(1, count // 2), values.size - 1)]
-        return share * max(nearby, _NEGLIGIBLE_GAP * drops[-1])
+        gap = max(nearby, _NEGLIGIBLE_GAP * drops[-1])
+        # Below a few hubs' values the drop is huge, and would excuse a last vector that is noise.
+        return share * min(gap, max(abs(values[count - 1]), _NEGLIGIBLE_VALUE * drops[-1]))
 
     return Tolerance(targets)
 

@@ -63,3 +63,10 @@ def test_a_small_problem_that_stalls_is_decomposed_densely(monkeypatch):
     embedding = igs.embed(ig.Graph.Ring(400), 3, method="symmetric", tol=1e-10)
     assert embedding.converged
     np.testing.assert_allclose(embedding.eigenvalues, np.cos(np.pi * np.array([0, 1, 1]) / 200))
+
+
+def test_the_values_of_a_few_hubs_excuse_no_error_in_the_next():
+    graph, rng = igs.planted_partition(30_000, 6, degree_exponent=None), np.random.default_rng(0)
+    graph.add_edges(np.c_[rng.integers(5, size=60_000), rng.integers(30_000, size=60_000)].tolist())
+    found, exact = (igs.embed(graph, 6, method="adjacency", tol=tol) for tol in (None, 1e-6))
+    np.testing.assert_allclose(found.eigenvalues, exact.eigenvalues, rtol=0.05)
