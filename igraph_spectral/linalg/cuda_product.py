@@ -14,8 +14,8 @@ from .product import SparseRows
 from .simd import padded_width
 
 # Entries of a long row that one thread sums. Fewer balance better, but write more partial sums.
-_SEGMENT = 128
-_STRIP_BYTES, _THREADS_PER_BLOCK = 16, 256
+_SEGMENT = 32
+_STRIP_BYTES, _THREADS_PER_BLOCK = 16, 128
 _TEMPORARIES = 6  # The most arrays that a task on a block holds at once.
 
 
@@ -26,10 +26,11 @@ class ResidentRows(NamedTuple):
     segments: Any
 
 
-def require_room(block_bytes: float, entries: int, what: str, remedy: str) -> None:
+def require_room(block_bytes: float, n: int, entries: int, what: str, remedy: str) -> None:
     """Refuse blocks of so many bytes in all, unless they fit beside a matrix of `entries`."""
     temporaries = _TEMPORARIES * min(block_bytes / 3, 4 * GPU_NUMBERS_PER_TASK)
-    require_gpu_memory(block_bytes + 8 * entries + temporaries, what, remedy)
+    partial_sums = entries / _SEGMENT * block_bytes / (3 * n)
+    require_gpu_memory(block_bytes + 8 * entries + max(temporaries, partial_sums), what, remedy)
 
 
 def zeros(rows: int, columns: int, dtype: Any) -> Reals:

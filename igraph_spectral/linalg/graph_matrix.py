@@ -120,7 +120,8 @@ class SparseOperator:
 
     def require_room(self, block_bytes: float, what: str, remedy: str) -> None:
         """Raise `TooLargeError` unless blocks of so many bytes in all fit beside the matrix."""
-        self._product.require_room(block_bytes, self.entries * (self._rows is None), what, remedy)
+        unbuilt = self.entries * (self._rows is None)
+        self._product.require_room(block_bytes, self.n, unbuilt, what, remedy)
 
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return zeros whose rows fill whole cache lines."""

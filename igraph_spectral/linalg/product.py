@@ -44,7 +44,7 @@ class SparseRows(NamedTuple):
     diagonal: Reals
 
 
-def require_room(block_bytes: float, entries: int, what: str, remedy: str) -> None:
+def require_room(block_bytes: float, n: int, entries: int, what: str, remedy: str) -> None:
     """Refuse blocks of so many bytes in all, unless they fit beside a matrix of `entries`."""
     require_memory(block_bytes + 8 * entries, what, remedy)
 
