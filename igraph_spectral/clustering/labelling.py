@@ -20,7 +20,7 @@ from ..linalg.passes import scatter
 from ..linalg.voting import flood
 from ..partition import Partition
 from ..quality.scores import normalized_cut
-from ..quality.strays import absorb_strays, find_strays
+from ..quality.strays import absorb_strays, find_strays, stray_share
 from ..quality.totals import Totals, cluster_totals
 from ..runtime.arguments import check_choice, check_integer
 from ..runtime.arrays import Labels, Mask, Offsets, Reals
@@ -76,7 +76,7 @@ class Attempt(_Labelled):
     @property
     def stray_share(self) -> float:
         """The share of the assigned vertices that are strays."""
-        return float(np.count_nonzero(self.strays) / self.clusters.sizes.sum())
+        return stray_share(self.embedding.conditioned.network, self.clusters, self.strays)
 
 
 def cluster_embedding(

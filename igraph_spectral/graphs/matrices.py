@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..linalg.csr import MAX_VERTICES, Csr, from_entries, is_sorted, ones, row_spans
+from ..linalg.csr import MAX_VERTICES, Csr, from_entries, is_sorted, ones
 from ..linalg.passes import converted, extremes
+from ..linalg.rows import map_rows
 from ..runtime.arrays import Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.memory import require_memory
-from ..runtime.run import current_run
 from .weights import check_weights
 
 
@@ -57,9 +57,7 @@ def to_scipy(matrix: Csr) -> sp.csr_array:
 def is_symmetric(matrix: Csr) -> bool:
     """Tell whether the matrix equals its transpose, by a 64-bit checksum in one streaming pass."""
     indptr, indices, bits = matrix.indptr, matrix.indices, matrix.data.view(np.uint64)
-    checksums = current_run().map(
-        lambda span: _asymmetry(indptr, indices, bits, span.start, span.stop), row_spans(indptr)
-    )
+    checksums = map_rows(lambda *span: _asymmetry(indptr, indices, bits, *span), matrix)
     return sum(map(int, checksums)) % 2**64 == 0
 
 

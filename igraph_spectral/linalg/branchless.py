@@ -33,6 +33,12 @@ def choose(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
 
 
 @intrinsic
+def opaque(_: Any, integer: Any) -> Any:
+    """Return the integer, and keep LLVM from unrolling a loop that it counts. See `as_index`."""
+    return integer(integer), lambda context, builder, _, arguments: _opaque(builder, arguments[0])
+
+
+@intrinsic
 def as_index(_: Any, value: Any) -> Any:
     """Return `np.uint32(value)`, and keep LLVM from unrolling the loop around it.
 

@@ -8,11 +8,10 @@ import numpy as np
 from ..runtime.arrays import Floats, Indices, Offsets
 from ..runtime.compilation import inline, kernel
 from ..runtime.run import NUMBERS_PER_TASK, current_run, spans
-from .passes import converted
+from .passes import MOST_TASKS, converted
 from .simd import prefetch_item
 
 MAX_VERTICES = 2**31 - 1
-_MOST_TASKS = 64  # Enough for any number of cores; each further task costs a handover.
 # From so many entries, equal ones are stored once. Kernels are compiled anew for such an array,
 # which only that much memory repays.
 _MANY_ENTRIES = 2**26
@@ -33,7 +32,11 @@ class Csr(NamedTuple):
 
     def pattern(self) -> "Csr":
         """Return the matrix with every entry set to 1."""
-        return self._replace(data=ones(self.data.size))
+        return self._replace(data=ones(self.indices.size))
+
+    def weighted(self) -> "Csr":
+        """Return the matrix, with ones for entries if it was built with empty `data`."""
+        return self if self.data.size else self.pattern()
 
     def rows(self) -> Indices:
         """Return the row of each entry."""
@@ -62,7 +65,7 @@ def entry_rows(indptr: Offsets) -> Indices:
 
 def row_spans(indptr: Offsets, entries: int = 2**17) -> list[slice]:
     """Cut the rows into tasks of about `entries` entries, and into no more than are useful."""
-    n, tasks = indptr.size - 1, min(int(indptr[-1]) // max(entries, 1) + 1, _MOST_TASKS)
+    n, tasks = indptr.size - 1, min(int(indptr[-1]) // max(entries, 1) + 1, MOST_TASKS)
     if tasks == 1:
         return [slice(0, n)]
     cuts = np.searchsorted(indptr, np.arange(tasks) * (indptr[-1] // tasks)).tolist()
@@ -76,11 +79,11 @@ def from_entries(n: int, rows: Indices, columns: Indices, values: Floats, *, mir
     """
     by_column = sort_by_key(n, columns, rows, values, mirror)
     if mirror and is_sorted(by_column):  # As from a sorted edge list.
-        return by_column if values.size else by_column._replace(data=ones(by_column.indices.size))
+        return by_column.weighted()
     matrix = sort_by_key(n, by_column.indices, by_column.rows(), by_column.data, False)
     del by_column
     if is_sorted(matrix):
-        return matrix if values.size else matrix._replace(data=ones(matrix.indices.size))
+        return matrix.weighted()
     indptr, indices, data = matrix if values.size else (*matrix[:2], np.ones(matrix.indices.size))
     size = _merge_repeats(indptr, indices, data)
     return Csr(indptr, indices[:size], data[:size])

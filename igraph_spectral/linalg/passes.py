@@ -13,7 +13,7 @@ from ..runtime.run import NUMBERS_PER_TASK, current_run, spans
 
 Result = TypeVar("Result")
 
-_MOST_TASKS = 64  # Enough for any number of cores; each further task costs a handover.
+MOST_TASKS = 64  # Enough for any number of cores; each further task costs a handover.
 _IN_ORDER, _AT_RANDOM = 2 * NUMBERS_PER_TASK, NUMBERS_PER_TASK // 4  # Items that repay a task.
 
 
@@ -64,4 +64,4 @@ def number(target: np.ndarray, places: np.ndarray) -> None:
 def _map(function: Callable[[slice], Result], size: int, per_task: int) -> list[Result]:
     if size <= per_task:
         return [function(slice(0, size))]
-    return current_run().map(function, spans(size, max(per_task, size // _MOST_TASKS)))
+    return current_run().map(function, spans(size, max(per_task, size // MOST_TASKS)))

@@ -8,6 +8,7 @@ from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.compilation import inline, uncounted_kernel
 from ..runtime.memory import require_memory
 from ..runtime.run import Run
+from .branchless import opaque
 from .csr import row_spans
 from .operator import Recurrence
 from .simd import (
@@ -16,7 +17,6 @@ from .simd import (
     aligned_zeros,
     as_stored,
     load,
-    opaque,
     padded_width,
     prefetch,
     scale,

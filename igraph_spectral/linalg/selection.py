@@ -6,7 +6,7 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
 from ..runtime.compilation import kernel
-from .csr import Csr, ones
+from .csr import Csr
 from .rows import map_rows
 
 
@@ -17,7 +17,7 @@ def submatrix(matrix: Csr, vertices: Offsets | Indices) -> Csr:
     room = int(np.diff(matrix.indptr)[vertices].sum())
     indptr, indices, data = np.zeros(vertices.size + 1, np.int64), *_room_for(matrix, room)
     size = _copy_among(*matrix, vertices.astype(np.int32), position, indptr, indices, data)
-    return _with_weights(Csr(indptr, indices[:size], data[:size]))
+    return Csr(indptr, indices[:size], data[:size]).weighted()
 
 
 def without_diagonal(matrix: Csr) -> Csr:
@@ -56,16 +56,12 @@ def _marked_entries(matrix: Csr, are_kept: Callable[[int, int], Mask], lengths: 
         )
 
     map_rows(copy, matrix)
-    return _with_weights(Csr(indptr, indices, data))
+    return Csr(indptr, indices, data).weighted()
 
 
 def _room_for(matrix: Csr, size: int) -> tuple[Indices, Floats]:
     """Return arrays for so many of the entries, with no room for weights that are stored once."""
     return np.empty(size, np.int32), np.empty(size if matrix.data.strides[0] else 0)
-
-
-def _with_weights(part: Csr) -> Csr:
-    return part if part.data.size else part._replace(data=ones(part.indices.size))
 
 
 @kernel

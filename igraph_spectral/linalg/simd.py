@@ -153,20 +153,6 @@ def store_item(_: Any, array: Any, index: Any, number: Any) -> Any:
     return types.void(array, index, number), generate
 
 
-@intrinsic
-def opaque(_: Any, integer: Any) -> Any:
-    """Return the integer, but hide it from LLVM, which then cannot unroll a loop that it counts.
-
-    Unrolling adds branches for the remainder, and on short rows of any length they all mispredict.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        declared = ir.FunctionType(arguments[0].type, [arguments[0].type])
-        return builder.asm(declared, "", "=r,0", arguments, side_effect=False)
-
-    return integer(integer), generate
-
-
 def _generate_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     address = _address(context, builder, signature, arguments, ir.IntType(8))
     flag = ir.IntType(32)

@@ -17,9 +17,10 @@ def find_strays(network: Network, clusters: Clusters) -> Mask:
     return ~in_largest_piece(piece_roots(network.symmetric, labels), labels) & (labels < clusters.k)
 
 
-def stray_share(network: Network, clusters: Clusters) -> float:
-    """Return the share of the assigned vertices that are strays."""
-    return float(np.count_nonzero(find_strays(network, clusters)) / clusters.sizes.sum())
+def stray_share(network: Network, clusters: Clusters, strays: Mask | None = None) -> float:
+    """Return the share of the assigned vertices that are strays. The `strays` may be known."""
+    strays = find_strays(network, clusters) if strays is None else strays
+    return float(np.count_nonzero(strays) / clusters.sizes.sum())
 
 
 def absorb_strays(network: Network, labels: Labels, strays: Mask | None = None) -> Labels:
