@@ -10,8 +10,8 @@ import numpy as np
 from ..runtime.arrays import Offsets
 from .capsule import endpoints
 from .filters import core_numbers, weak_components
-from .joining import LAYER, joined_graph
-from .layers import are_layers
+from .joining import joined_graph
+from .layers import are_layers, joined_layers
 from .network import as_network, check_graph
 from .weights import weight_attribute
 
@@ -114,11 +114,11 @@ def describe(graph: Any, *, layers: str | None = None) -> Description:
     """
     sizes: dict[Hashable, int] = {}
     if are_layers(graph):
-        given = as_network(graph, None, layers=layers).layers
-        sizes = dict.fromkeys(given.names if given else (), 0)  # Some may have no edge.
-        graph, layers = joined_graph(graph), LAYER
-    graph = check_graph(graph)
-    kinds = None if layers is None else as_network(graph, None, layers=layers).layers
+        union = joined_layers(graph, "auto")
+        graph, kinds = joined_graph(union), as_network(union, signed=True, layers=layers).layers
+    else:
+        graph = check_graph(graph)
+        kinds = None if layers is None else as_network(graph, None, layers=layers).layers
     n = graph.vcount()
     sources, targets = endpoints(graph)
     degree = np.bincount(sources, minlength=n) + np.bincount(targets, minlength=n)
@@ -131,7 +131,8 @@ def describe(graph: Any, *, layers: str | None = None) -> Description:
     pairs = sources.astype(np.int64) * n + targets
     if kinds is not None:
         pairs = np.unique(pairs, return_inverse=True)[1] * len(kinds.names) + kinds.of_edges
-        sizes |= dict(zip(kinds.names, np.bincount(kinds.of_edges).tolist(), strict=True))
+        counts = np.bincount(kinds.of_edges, minlength=len(kinds.names))
+        sizes = dict(zip(kinds.names, counts.tolist(), strict=True))
     pairs.sort()
     weights = weight_attribute(graph)
     shells = np.bincount(core_numbers(graph))

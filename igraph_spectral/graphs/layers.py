@@ -32,7 +32,7 @@ def network_for(graph: Any, membership: object, weights: Weights, layers: str | 
     return network
 
 
-def joined_layers(graphs: Mapping[Any, Any] | Sequence[Any], weights: Weights) -> Network:
+def joined_layers(graphs: Mapping[Any, Any] | Sequence[Any], weights: Weights) -> "UnionNetwork":
     """Check each graph, and match their vertices by name or else by position."""
     named = dict(graphs) if isinstance(graphs, Mapping) else dict(enumerate(graphs))
     if not (weights is None or isinstance(weights, str)):
@@ -52,7 +52,7 @@ def joined_layers(graphs: Mapping[Any, Any] | Sequence[Any], weights: Weights) -
     ]
     index = np.repeat(np.arange(len(ends), dtype=np.int32), [part[0].size for part in ends])
     edges = Edges(*map(np.concatenate, zip(*ends, strict=True)))
-    return _Union(list(parts.values()), positions, names, edges, Layers(tuple(parts), index))
+    return UnionNetwork(list(parts.values()), positions, names, edges, Layers(tuple(parts), index))
 
 
 def split_by_attribute(network: Network, attribute: str) -> Network:
@@ -111,7 +111,7 @@ class _Split(EdgeNetwork):
         return self._whole.was_edited()
 
 
-class _Union(EdgeNetwork):
+class UnionNetwork(EdgeNetwork):
     """Several graphs. A vertex takes each attribute from the first that has a value for it."""
 
     def __init__(
@@ -125,23 +125,26 @@ class _Union(EdgeNetwork):
         n = max(part.n for part in parts) if names is None else len(names)
         directed = all(part.directed for part in parts)
         super().__init__(n, _in_own_units(edges, layers), directed, layers)
-        self._parts, self._positions = parts, positions
+        self.parts, self._positions = parts, positions
         self.identities = {} if names is None else {"name": names}
 
     def vertex_attributes(self) -> list[str]:
-        own = (name for part in self._parts for name in part.vertex_attributes())
+        """Return the names that any layer has."""
+        own = (name for part in self.parts for name in part.vertex_attributes())
         return list(dict.fromkeys([*self.identities, *own]))
 
     def vertex_values(self, name: str) -> Sequence[Any]:
+        """Return the values, or None where no layer has one."""
         values: list[Any] = list(self.identities.get(name, [None] * self.n))
-        for part, positions in zip(self._parts, self._positions, strict=True):
+        for part, positions in zip(self.parts, self._positions, strict=True):
             if name in part.vertex_attributes():
                 for at, value in zip(positions.tolist(), part.vertex_values(name), strict=True):
                     values[at] = value if is_missing(values[at]) else values[at]
         return values
 
     def was_edited(self) -> bool:
-        return any(part.was_edited() for part in self._parts)
+        """Tell whether any layer was."""
+        return any(part.was_edited() for part in self.parts)
 
 
 def _has_attribute(graph: Any, name: object) -> bool:

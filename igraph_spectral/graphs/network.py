@@ -250,7 +250,11 @@ class EdgeNetwork(Network):
 
     @cached_property
     def _built(self) -> ig.Graph:
-        graph = build_graph(self.n, *self.edges[:2], self.signed_weights, directed=self.directed)
+        return self.graph_with(self.signed_weights)
+
+    def graph_with(self, weights: Floats | None) -> ig.Graph:
+        """Build a graph like `graph`, with these weights or none."""
+        graph = build_graph(self.n, *self.edges[:2], weights, directed=self.directed)
         if self.layers is not None:
             graph.es["layer"] = [
                 self.layers.names[layer] for layer in self.layers.of_edges.tolist()

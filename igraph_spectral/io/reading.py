@@ -16,7 +16,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ..graphs.joining import joined_graph
-from ..graphs.layers import are_layers
+from ..graphs.layers import are_layers, joined_layers
 from ..graphs.network import check_graph, is_graph
 from ..graphs.networkx_graphs import is_networkx, networkx_arrays
 from ..runtime.arguments import check_choice, spelled
@@ -186,7 +186,8 @@ def to_graph(
         directed, bipartite, weights, source, target, format, decimal=decimal, layers=layers
     )
     if are_layers(data):
-        data, options = joined_graph(data, weights), replace(options, weights="auto")  # type: ignore[arg-type]
+        data = joined_graph(joined_layers(data, weights))  # type: ignore[arg-type]
+        options = replace(options, weights="auto")
     is_array = isinstance(data, np.ndarray) and data.dtype.kind not in "OSU"
     if is_networkx(data):
         data = Contents(*networkx_arrays(data), directed=data.is_directed())

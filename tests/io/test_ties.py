@@ -129,6 +129,16 @@ def test_joined_layers_keep_their_weights():
     assert (graph.es["layer"], graph.es["weight"]) == (["work", "work", "lunch"], [10, -30, 1])
 
 
+@pytest.mark.parametrize("kind", [ig.Graph.copy, ig.Graph.to_networkx, igs.adjacency])
+def test_a_joined_layer_without_the_named_weights_is_unweighted(kind):
+    work = ig.Graph([(0, 1), (1, 2)], edge_attrs={"hours": [10, -30]})
+    lunch = kind(ig.Graph(3, [(0, 2)], edge_attrs={"weight": [7]}))
+    assert igs.to_graph([work, lunch], weights="hours").es["weight"] == [10, -30, 1]
+    assert set(igs.adjacency(igs.to_graph([work, lunch], weights=None)).data) == {1}
+    with pytest.raises(ValueError, match="layer 0: weights='days' is not an edge attribute"):
+        igs.to_graph([work, lunch], weights="days")
+
+
 @pytest.mark.parametrize("suffix", [".graphml", ".gexf"])
 def test_written_graphs_keep_signs_and_layers(tmp_path, suffix):
     layers, path = {"x": camps(), "y": camps()}, tmp_path / f"a{suffix}"

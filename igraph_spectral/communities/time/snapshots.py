@@ -9,6 +9,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from ...graphs.network import EdgeNetwork, Edges, Network, as_network
+from ...graphs.networkx_graphs import is_networkx
 from ...graphs.weights import Weights
 from ...runtime.arguments import spelled
 from ...runtime.arrays import Offsets
@@ -116,13 +117,16 @@ class _Window(EdgeNetwork):
 
 def _weights_of(graph: Any, weights: Weights) -> Weights:
     """An empty snapshot need not declare the attribute."""
-    return None if isinstance(graph, ig.Graph) and not graph.ecount() else weights
+    has_attributes = isinstance(graph, ig.Graph) or is_networkx(graph)
+    return None if has_attributes and not _size(graph)[1] else weights
 
 
 def _size(graph: Any) -> tuple[int, int]:
     """Count the vertices and edges, where that takes no export."""
     if isinstance(graph, ig.Graph):
         return graph.vcount(), graph.ecount()
+    if is_networkx(graph):
+        return graph.number_of_nodes(), graph.number_of_edges()
     return (graph.shape[0], graph.nnz // 2) if sp.issparse(graph) else (0, 0)
 
 

@@ -124,3 +124,11 @@ def test_bad_input_names_its_cause(graphs, options, message):
 def test_a_step_for_each_edge_gets_a_warning():
     with pytest.warns(UserWarning, match="20 steps have too few edges.*wider window="):
         igs.track_communities(dated(0).assign(time=range(20)))
+
+
+@pytest.mark.parametrize("kind", [ig.Graph.copy, ig.Graph.to_networkx])
+def test_a_snapshot_without_edges_need_not_have_the_named_weights(kind):
+    busy = ig.Graph.Full(5) * 2
+    busy.es["hours"] = 2
+    steps = [kind(step) for step in (busy, ig.Graph(10), busy)]
+    assert igs.track_communities(steps, weights="hours").k == 2
