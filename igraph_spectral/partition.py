@@ -72,6 +72,7 @@ class Partition(ig.VertexClustering):
         embedding: Any = None,
         history: Sequence[float] = (),
         notes: Sequence[str] | Callable[[], list[str]] = (),
+        weighs_layers: bool | None = None,
     ) -> None:
         # The base constructor is skipped: it would need the graph and a list of labels at once,
         # and the properties below supply both on first use.
@@ -86,9 +87,14 @@ class Partition(ig.VertexClustering):
         self._embedding = embedding
         self.history = list(history)
         self._notes = notes
+        # A network is weighed by the method that needs it. Whoever shares one among methods says.
+        is_weighed = network.weighing is not None
+        self.weighs_layers = is_weighed if weighs_layers is None else weighs_layers
 
     # igraph's own would call our constructor with its arguments.
     FromAttribute = ig.VertexClustering.FromAttribute
+
+    weighs_layers = False  # If not, it took their plain sum. Pickles of 0.2.0 do not say.
 
     # What `find_communities` leaves for the functions that explain its result.
     was_tested = False  # Its clusters passed the tests of a search without k.
@@ -122,11 +128,6 @@ class Partition(ig.VertexClustering):
         from .communities.features.evidence import contribution_table
 
         return contribution_table(self)
-
-    @property
-    def weighs_layers(self) -> bool:
-        """False if the method took the plain sum of the layers, as `refine` does."""
-        return not self.method.endswith("refine")
 
     @property
     def embedding_source(self) -> Any:

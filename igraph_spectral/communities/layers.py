@@ -103,7 +103,8 @@ def layer_table(network: Network, clusters: Clusters, *, is_weighed: bool) -> "p
     edges, total, inside = (
         np.bincount(of_edges, each, len(names)) for each in (None, sizes, sizes * is_inside)
     )
-    weighed(network)
+    if is_weighed:
+        weighed(network)
     columns = {
         "edges": edges,
         "share_inside": inside / np.where(edges, total, np.nan),

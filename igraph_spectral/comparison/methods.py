@@ -64,7 +64,7 @@ def describe_method(method: ComparedMethod, problem: Problem) -> str:
 
 def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
     start = problem.spectral_start(seed)
-    return time_warm(
+    refined = time_warm(
         lambda: refine(
             problem.network,
             start.result,
@@ -74,7 +74,9 @@ def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
             threads=problem.threads,
             progress=False,
         )
-    ).plus(start.seconds)
+    )
+    refined.result.weighs_layers = False  # The network was weighed for the other methods.
+    return refined.plus(start.seconds)
 
 
 def _find_communities(problem: Problem, seed: int, *, is_informed: bool = True) -> Timed:

@@ -56,6 +56,7 @@ def _as_partition(problem: Problem, name: str, membership: Membership) -> Partit
         resolution=problem.resolution,
         embedding=getattr(membership, "embedding", None),
         history=getattr(membership, "history", ()),
+        weighs_layers=getattr(membership, "weighs_layers", False),
     )
     if isinstance(membership, Partition) and membership.network is problem.network:
         partition.features, partition.used_features = membership.features, membership.used_features

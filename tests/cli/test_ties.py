@@ -41,6 +41,11 @@ def test_layers_come_from_a_column_or_from_files(run, given):
     assert "in 3 layers" in run(f"compare {given} --methods leiden --seeds 1").out
 
 
+def test_refinement_says_that_it_took_the_plain_sum(run):
+    lines = run("cluster teams.csv --layers kind --refine -o out.csv").err.splitlines()
+    assert [line.split()[-1] for line in lines[-3:]] == ["1.00"] * 3
+
+
 def test_refinement_and_filters_keep_the_layers(run):
     assert "in 3 layers" in run("cluster teams.csv --layers Kind --core 2 --refine -o o.gexf").out
     assert set(igs.read_graph("o.gexf").es["Kind"]) == set(teams())

@@ -53,6 +53,13 @@ def test_the_table_says_what_each_layer_gives(layers):
     assert igs.find_communities(layers["work"]).layers is None
 
 
+def test_the_weights_are_the_methods_whatever_its_name(layers):
+    assert igs.bisect(layers).layers["weight"].tolist() == [1, 1]
+    for found in (igs.spectral_clustering(layers, 4), igs.find_hierarchy(layers).cut(3)):
+        found.method = "to refine"
+        assert found.layers.loc["lunch", "weight"] < 1
+
+
 @pytest.mark.parametrize("count", [1, 3])
 def test_layers_of_noise_drop_out(layers, count):
     noise = [planted_layer(BLOCKS, 70 / count, 1, seed) for seed in range(2, 2 + count)]

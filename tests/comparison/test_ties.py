@@ -82,3 +82,12 @@ def test_a_worker_gets_the_signs_and_the_layers():
 def test_a_sweep_refuses_what_its_file_cannot_tell_apart(graph, kind):
     with pytest.raises(ValueError, match=f"cannot record {kind}; call compare"):
         igs.sweep({"graph": graph}, 2, n_jobs=1)
+
+
+def test_only_the_methods_that_weigh_layers_report_weights():
+    layers = teams()
+    methods = {name: name for name in ("spectral", "spectral+refine-any-k", "louvain")}
+    methods["before refine"] = igs.find_communities(layers)
+    found = igs.compare(layers, 3, methods=methods, seeds=1).partitions
+    noise = {name: partition.layers.loc["noise", "weight"] for name, partition in found.items()}
+    assert noise == {"spectral": 0, "spectral+refine-any-k": 1, "louvain": 1, "before refine": 0}
