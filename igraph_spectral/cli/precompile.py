@@ -4,6 +4,9 @@ import argparse
 import logging
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from .messages import inform
@@ -23,8 +26,7 @@ def add_command(commands: Any) -> None:
 
 def run(options: Namespace) -> None:
     """Fill numba's cache."""
-    import joblib
-
+    from ..comparison.workers import map_on_workers
     from ..runtime.kernels import KERNELS, has_compiler
     from ..runtime.run import thread_count
     from .warm_up import all_jobs
@@ -35,9 +37,23 @@ def run(options: Namespace) -> None:
     if (folder := KERNELS[0].cache.folder) is None:
         raise ValueError("there is nowhere to keep the kernels; set NUMBA_CACHE_DIR to a folder")
     inform("compiling, which takes a minute or two with an empty cache")
-    joblib.Parallel(processes)(joblib.delayed(_compiled)(job) for job in all_jobs())
+    # The compiler keeps hundreds of MB. joblib takes such growth after a worker's first task for a
+    # leak, and replaces the worker with a warning. So each gets one task, and takes its jobs there.
+    with TemporaryDirectory() as claims:
+        work = partial(_take_jobs, all_jobs())
+        with map_on_workers(work, [Path(claims)] * processes, processes) as ended:
+            list(ended)
     # numba has a folder for each of the package's, inside that or side by side.
     print(f"all kernels are in {folder.parents[1 if folder.name == '__pycache__' else 0]}")
+
+
+def _take_jobs(jobs: list[Callable[[], object]], claims: Path) -> None:
+    for number, job in enumerate(jobs):
+        try:
+            (claims / str(number)).touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        _compiled(job)
 
 
 def _compiled(job: Callable[[], object]) -> None:

@@ -144,3 +144,28 @@ print(sum(len(k.cache.dispatcher.stats.cache_misses) for k in KERNELS), len(KERN
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("0 True\n", "")
+
+
+def test_workers_that_grow_as_the_compiler_does_run_each_job_once_without_a_warning(tmp_path):
+    script = """
+import os, sys, time
+from functools import partial
+from igraph_spectral.cli import main, warm_up
+
+def job(number):
+    if number > 1 and not hasattr(sys, "kept"):
+        sys.kept = b"x" * 350_000_000
+    time.sleep(1.1)  # joblib looks at a worker's memory once a second.
+    with open(f"{number}.job", "x") as file:
+        file.write(str(os.getpid()))
+
+warm_up.all_jobs = lambda: [partial(job, number) for number in range(8)]
+sys.exit(main(["precompile", "--threads", "2"]))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, cwd=tmp_path
+    )
+    assert (done.returncode, "warning" in done.stderr) == (0, False)
+    workers = [path.read_text() for path in tmp_path.glob("*.job")]
+    assert len(workers) == 8
+    assert len(set(workers)) <= 2
