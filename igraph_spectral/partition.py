@@ -117,7 +117,10 @@ class Partition(ig.VertexClustering):
 
     @cached_property
     def layers(self) -> "pd.DataFrame | None":
-        """A row per layer: its `edges`, their `share_inside`, and their `weight` in the answer."""
+        """A row per layer: its `edges`, their `share_inside`, and their `weight` in the answer.
+
+        With signs, `share_inside` is of the positive weight, and `foes_inside` of the negative.
+        """
         from .communities.layers import layer_table
 
         return layer_table(self._network, self._clusters, is_weighed=self.weighs_layers)

@@ -116,7 +116,9 @@ def print_largest(partition: "Partition", options: Namespace) -> None:
 
 def _print_layers(layers: "pd.DataFrame") -> None:
     shown = layers.iloc[:_ROWS].rename(index=lambda name: _clipped(str(name), _WIDEST_CELL))
-    text = shown.rename_axis(index=None, columns="layer").to_string(float_format="{:z.2f}".format)
+    text = shown.rename_axis(index=None, columns="layer").to_string(
+        float_format="{:z.2f}".format, na_rep=""
+    )
     for line in text.split("\n"):
         inform(line)
     if len(layers) > _ROWS:

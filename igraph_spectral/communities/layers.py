@@ -98,16 +98,22 @@ def layer_table(network: Network, clusters: Clusters, *, is_weighed: bool) -> "p
     if network.layers is None:
         return None
     (names, of_edges, _), (sources, targets, _) = network.layers, network.edges
-    labels, sizes = clusters.labels, np.abs(network.signed_weights)
+    labels, weights = clusters.labels, network.signed_weights
     is_inside = (labels[sources] == labels[targets]) & (labels[sources] < clusters.k)
-    edges, total, inside = (
-        np.bincount(of_edges, each, len(names)) for each in (None, sizes, sizes * is_inside)
-    )
+
+    def share_inside(sign: int) -> Floats:
+        sizes = np.maximum(sign * weights, 0)
+        total, inside = (
+            np.bincount(of_edges, each, len(names)) for each in (sizes, sizes * is_inside)
+        )
+        return inside / np.where(total, total, np.nan)
+
     if is_weighed:
         weighed(network)
     columns = {
-        "edges": edges,
-        "share_inside": inside / np.where(edges, total, np.nan),
+        "edges": np.bincount(of_edges, minlength=len(names)),
+        "share_inside": share_inside(1),
+        **({"foes_inside": share_inside(-1)} if network.is_signed else {}),
         "weight": network.weighing.weights if is_weighed else 1.0,
     }
     return pd.DataFrame(columns, pd.Index(names, name="layer", tupleize_cols=False))

@@ -137,7 +137,7 @@ def _layers_html(layers: pd.DataFrame) -> str:
 def _as_html(table: pd.DataFrame, corner: str, max_rows: int | None = None) -> str:
     # The two classes keep MathJax from reading names with dollar signs as formulas.
     return table.rename_axis(index=None, columns=corner).to_html(
-        border=0, classes="tex2jax_ignore mathjax_ignore", max_rows=max_rows
+        border=0, classes="tex2jax_ignore mathjax_ignore", max_rows=max_rows, na_rep=""
     )
 
 

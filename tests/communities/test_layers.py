@@ -10,6 +10,7 @@ import pytest
 import igraph_spectral as igs
 from benchmarks.ties import planted_layer, planted_signed
 from tests.answers import ari
+from tests.ties import CAMPS, camps, teams
 
 BLOCKS = np.arange(1200) % 4
 
@@ -51,6 +52,16 @@ def test_the_table_says_what_each_layer_gives(layers):
     assert pickle.loads(pickle.dumps(found)).layers.equals(found.layers)
     assert igs.refine(layers, found).layers["weight"].tolist() == [1, 1]
     assert igs.find_communities(layers["work"]).layers is None
+
+
+def test_the_table_counts_friends_and_foes_apart():
+    foes = camps().subgraph_edges(camps().es.select(weight=-1).indices, delete_vertices=False)
+    found = igs.find_communities({"both": camps(), "foes": foes}, 3)
+    assert found.membership == CAMPS
+    shares = found.layers[["share_inside", "foes_inside"]]
+    np.testing.assert_allclose(shares, [[44 / 47, 3 / 39], [np.nan, 0]], rtol=1e-6)
+    assert "NaN" not in found._repr_html_()
+    assert "foes_inside" not in igs.find_communities(teams()).layers
 
 
 def test_the_weights_are_the_methods_whatever_its_name(layers):
