@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..graphs.labels import Membership, as_clusters
+from ..graphs.features import Features, FeaturesLike, as_features
+from ..graphs.labels import Membership, as_clusters, match_keys
 from ..graphs.layers import network_for
 from ..graphs.network import GraphLike, Network
 from ..graphs.weights import Weights
+from ..partition import Partition
 from ..runtime.arguments import check_integer
+from ..runtime.arrays import Offsets
 from .finding import check_scale, find_communities
 
 
@@ -21,6 +24,7 @@ def subcluster(
     cluster: Hashable,
     k: int | None = None,
     *,
+    features: "FeaturesLike | None" = None,
     resolution: float | None = None,
     layers: str | None = None,
     weights: Weights = "auto",
@@ -40,6 +44,9 @@ def subcluster(
     k, resolution
         As in `find_communities`. Without either, only real divisions are made, so calls can be
         repeated until nothing changes.
+    features : array, sparse matrix, DataFrame or list of str, optional
+        Of all the graph's vertices, as in `find_communities`. By default, those that a `Partition`
+        was given, unless `resolution` is set, which knows only edges.
     layers, weights, seed, threads, progress
         As in `spectral_clustering`.
 
@@ -57,7 +64,7 @@ def subcluster(
     >>> list(finer.unique()), subcluster(cliques, finer, "0.1").equals(finer)
     (['0.0', '0.1', '1'], True)
     """
-    check_scale(k, resolution)
+    check_scale(k, resolution, features)
     network = network_for(graph, membership, weights, layers)
     clusters = as_clusters(network, membership)
     texts = [_as_text(name) for name in clusters.names]
@@ -69,11 +76,12 @@ def subcluster(
     labels = np.array([*texts, None], object)[clusters.labels]
     members = np.flatnonzero(clusters.labels == texts.index(parent))
     inside = network.restrict(members)
+    known = None if resolution is not None else _features(network, membership, features, members)
     if k is not None and check_integer("k", k, 1) > members.size:
         raise ValueError(f"k={k} is more than the {members.size} members of cluster {parent}")
     if inside.has_edges:
         options: dict[str, Any] = {"seed": seed, "threads": threads, "progress": progress}
-        parts = find_communities(inside, k, resolution=resolution, **options)
+        parts = find_communities(inside, k, features=known, resolution=resolution, **options)
         if parts.k > 1:
             taken = set(texts)
             unused = (text for part in count() if (text := f"{parent}.{part}") not in taken)
@@ -81,6 +89,19 @@ def subcluster(
     elif k is not None and k > 1:
         raise ValueError(f"no edge joins two members of cluster {parent}, so it has no parts")
     return pd.Series(labels, _index(network), name="cluster")
+
+
+def _features(
+    network: Network, membership: Membership, features: "FeaturesLike | None", members: Offsets
+) -> Features | None:
+    if features is not None:
+        return as_features(network, features).take(members)
+    if not isinstance(membership, Partition) or membership.features is None:
+        return None
+    names, vertices = membership.network.names, network.names
+    if names and vertices and names != vertices:  # The labels were matched by name too.
+        members = match_keys(names, vertices, "membership")[members]
+    return membership.features.take(members)
 
 
 def _as_text(label: Hashable) -> str:

@@ -55,7 +55,7 @@ def communities(
         The number of clusters, or Leiden's resolution. With neither, the data decide.
     features : array, sparse matrix, DataFrame or list of str, optional
         What else is known of the cells, as in `find_communities`: say, their genes beside a graph
-        of their places. Not with `resolution` or `restrict_to`.
+        of their places. Not with `resolution`.
     key_added : str, default "communities"
         With `restrict_to`, the default becomes "communities_R".
     restrict_to : (str, list of labels), optional
@@ -103,15 +103,13 @@ def communities(
     check_room(adata, key, copy)
     network = _network(adata, neighbors_key, obsp, adjacency, use_weights)
 
-    if features is not None and restriction is not None:
-        raise ValueError("restrict_to divides clusters by their edges alone; leave out features")
     known = None if features is None else as_features(with_cells(network, adata), features)
 
     options = {"resolution": resolution, "seed": seed, "threads": threads, "progress": progress}
     if restriction is None:
         labels, notes = _clustered(network, k, features=known, **options)
     else:
-        labels, notes = restriction.divided(network, k, **options), {}
+        labels, notes = restriction.divided(network, k, features=known, **options), {}
     settings = {
         "k": k,
         "resolution": resolution,

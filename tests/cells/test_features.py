@@ -11,6 +11,14 @@ def test_cells_take_features_by_name(adata):
         assert adata.obs.groupby("kind", observed=True)["communities"].nunique().max() == 1
 
 
+def test_features_divide_a_restricted_cluster(adata):
+    adata.obs["batch"] = np.arange(adata.n_obs) % 2
+    features = np.random.default_rng(0).normal(10.0 * adata.obs[["batch"] * 3])
+    igs.tl.communities(adata, 2, features=features, restrict_to=("kind", ["T"]))
+    inside = adata.obs[adata.obs["kind"] == "T"]
+    assert inside.groupby("communities_R", observed=True)["batch"].nunique().tolist() == [1, 1]
+
+
 def test_markers_are_scanpys_top_genes():
     sc = pytest.importorskip("scanpy")
     adata = sc.datasets.pbmc68k_reduced()

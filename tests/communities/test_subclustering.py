@@ -64,3 +64,51 @@ def test_a_label_that_is_taken_is_not_given_again():
 def test_bad_arguments_are_named(labels, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         igs.subcluster(ig.Graph.Ring(4), labels, **arguments)
+
+
+@pytest.fixture(scope="module")
+def halves():
+    """Two blocks, whose halves only the features show."""
+    graph = igs.planted_partition(400, 2, mean_degree=20, mixing=0.02)
+    graph.vs["name"] = [f"v{vertex}" for vertex in range(400)]
+    graph.vs["half"] = np.random.default_rng(0).integers(2, size=400).tolist()
+    features = np.random.default_rng(1).normal(
+        8.0 * np.array(graph.vs["half"])[:, None], 1, (400, 3)
+    )
+    features = np.c_[features, np.random.default_rng(2).normal(40.0 * np.array(graph.vs["block"]))]
+    return graph, features, igs.find_communities(graph, 2, features=features)
+
+
+def agreement_with_halves(graph, labels):
+    inside = labels.str.startswith("0.").to_numpy()
+    return ari(np.array(graph.vs["half"])[inside], labels[inside].tolist())
+
+
+def test_a_partitions_features_divide_its_clusters_too(halves):
+    graph, features, found = halves
+    labels = igs.subcluster(graph, found, 0, 2)
+    assert agreement_with_halves(graph, labels) > 0.95
+    assert igs.subcluster(graph, found.to_dict(), 0, 2, features=features).equals(labels)
+    assert agreement_with_halves(graph, igs.subcluster(graph, found.to_dict(), 0, 2)) < 0.1
+
+
+def test_a_partitions_features_follow_the_names(halves):
+    graph, _, found = halves
+    other = graph.permute_vertices(np.random.default_rng(3).permutation(400).tolist())
+    other.delete_vertices(range(20))
+    assert agreement_with_halves(other, igs.subcluster(other, found, 0, 2)) > 0.95
+
+
+def test_a_resolution_knows_only_edges(halves):
+    graph, features, found = halves
+    by_edges = igs.subcluster(graph, found.to_dict(), 0, resolution=1)
+    assert igs.subcluster(graph, found, 0, resolution=1).equals(by_edges)
+    with pytest.raises(ValueError, match="knows only edges"):
+        igs.subcluster(graph, found, 0, features=features, resolution=1)
+
+
+@pytest.mark.parametrize("value", ["same", 1.0, None])
+def test_features_that_say_nothing_inside_a_cluster_make_no_parts(halves, value):
+    graph, _, found = halves
+    features = pd.Series([value if label == 0 else value or 2.0 for label in found.labels])
+    assert igs.subcluster(graph, found, 0, features=features).nunique() == 2
