@@ -18,11 +18,11 @@ from .communities.finding import find_communities
 from .communities.steering.extending import extend
 from .embedding.regularization import Tau
 from .graphs.distances import looks_like_distances
+from .graphs.inputs import are_layers, is_graph
 from .graphs.labels import number_labels
-from .graphs.layers import are_layers
 from .graphs.matrices import checked_rows
 from .graphs.neighbours import PointCloud
-from .graphs.network import Network, as_network, is_graph, undirected_network
+from .graphs.network import Network, as_network, undirected_network
 from .graphs.points import epsilon_edges, knn_edges, resolve_epsilon
 from .partition import Partition
 from .refinement.refine import refine

@@ -9,9 +9,10 @@ import igraph as ig
 import numpy as np
 
 from .graphs.capsule import endpoints
+from .graphs.igraph_graphs import vertex_identities
 from .graphs.labels import UNASSIGNED, Clusters
 from .graphs.loops import count_loops
-from .graphs.network import Network, vertex_identities
+from .graphs.network import Network
 from .quality.signed import network_frustration, network_modularity
 from .runtime.arguments import spelled
 from .runtime.arrays import Indices, Labels, Offsets

@@ -9,7 +9,8 @@ import pandas as pd
 from .communities.time.snapshots import Snapshots, from_dated_edges, from_graphs
 from .communities.time.timeline import Timeline, find_timeline
 from .communities.time.windows import as_times
-from .graphs.network import check_graph, is_graph, vertex_identities
+from .graphs.igraph_graphs import vertex_identities
+from .graphs.inputs import check_graph, is_graph
 from .graphs.weights import Weights
 from .io.reading import as_frame, to_graph
 from .runtime.arguments import check_integer, check_number, spelled

@@ -46,6 +46,12 @@ def test_copies_are_whole(partition, clone):
     assert again.embedding.cluster().membership == partition.membership
 
 
+@pytest.mark.parametrize("name", ["_GraphNetwork", "MatrixNetwork", "Edges"])
+def test_the_class_paths_of_networks_in_pickles_of_0_2_0_resolve(name):
+    found = pickle.loads(f"cigraph_spectral.graphs.network\n{name}\n.".encode())
+    assert found.__name__ == name.lstrip("_")
+
+
 def test_modularity_is_that_of_the_graph_as_it_was_clustered(karate):
     partition = igs.spectral_clustering(karate, 2)
     expected = karate.modularity(partition.membership)

@@ -10,15 +10,9 @@ from ..algorithms.components import find_components
 from ..clustering.labelling import Discretization, label_vertices, warn_if_grouped
 from ..embedding.embedding import Embedding, Settings, embed_network
 from ..embedding.regularization import Tau, is_automatic
+from ..graphs.edges import Edges
 from ..graphs.matrices import checked_rows
-from ..graphs.network import (
-    Edges,
-    GraphLike,
-    MatrixNetwork,
-    Network,
-    as_network,
-    undirected_network,
-)
+from ..graphs.network import GraphLike, MatrixNetwork, Network, as_network, undirected_network
 from ..graphs.sides import stated_sides
 from ..graphs.weights import Weights
 from ..partition import Partition, chosen_k_note, sizes_in_words

@@ -12,9 +12,10 @@ import numpy as np
 
 from ..algorithms.labels import intersection, renumber, sum_by_label
 from ..graphs.conditioning import self_weighted_mean
+from ..graphs.edges import Layers
 from ..graphs.labels import Clusters
 from ..graphs.matrices import to_scipy
-from ..graphs.network import Layers, Network, symmetric_network
+from ..graphs.network import Network, symmetric_network
 from ..linalg.csr import Csr, from_entries
 from ..model.block_model import BlockModel, Readings
 from ..model.edges import TINY, EdgeSums

@@ -11,7 +11,8 @@ import leidenalg
 import numpy as np
 
 from ..graphs.building import build_graph
-from ..graphs.network import Edges, Network
+from ..graphs.edges import Edges
+from ..graphs.network import Network
 from ..runtime.arrays import Offsets
 from .resolution import search_resolution
 

@@ -10,9 +10,10 @@ import numpy as np
 from ..runtime.arrays import Offsets
 from .capsule import endpoints
 from .filters import core_numbers, weak_components
+from .inputs import are_layers, check_graph
 from .joining import joined_graph
-from .layers import are_layers, joined_layers
-from .network import as_network, check_graph
+from .layers import joined_layers
+from .network import as_network
 from .weights import weight_attribute
 
 _COMPONENTS_SHOWN = 10

@@ -5,8 +5,9 @@ import scipy.sparse as sp
 
 from ..runtime.arguments import check_flag
 from .anndata_graphs import is_anndata
+from .inputs import check_graph
 from .matrices import to_scipy
-from .network import as_network, check_graph
+from .network import as_network
 from .weights import Weights
 
 

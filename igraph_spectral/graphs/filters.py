@@ -5,8 +5,7 @@ import numpy as np
 
 from ..runtime.arguments import check_choice, check_flag, check_integer
 from ..runtime.interrupts import interrupts_held
-from .layers import are_layers
-from .network import check_graph
+from .inputs import are_layers, check_graph
 
 
 def k_core(graph: ig.Graph, k: int, *, mode: str = "all", distinct: bool = False) -> ig.Graph:

@@ -10,7 +10,8 @@ import igraph as ig
 import numpy as np
 
 from ..runtime.arrays import Indices, Labels, Offsets
-from .network import Network, vertex_identities
+from .igraph_graphs import vertex_identities
+from .network import Network
 
 Membership: TypeAlias = (
     ig.VertexClustering | Mapping[Any, Hashable] | Iterable[Hashable] | Iterable[Set[Any]] | str

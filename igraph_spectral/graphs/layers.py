@@ -11,16 +11,10 @@ from scipy.sparse.csgraph import connected_components
 
 from ..runtime.arguments import spelled
 from ..runtime.arrays import Indices
+from .edges import Edges, Layers
 from .labels import is_missing
-from .network import EdgeNetwork, Edges, Layers, Network, as_network, is_graph
+from .network import EdgeNetwork, Network, as_network
 from .weights import Weights
-
-
-def are_layers(data: object) -> bool:
-    """Tell a dict or list of graphs from a table or a dense matrix."""
-    parts = data.values() if isinstance(data, Mapping) else data
-    is_collection = isinstance(data, Mapping | list | tuple) and len(data) > 0
-    return is_collection and all(is_graph(part) or sp.issparse(part) for part in parts)  # type: ignore[attr-defined]
 
 
 def network_for(graph: Any, membership: object, weights: Weights, layers: str | None) -> Network:

@@ -1,10 +1,10 @@
-"""The door: a graph or matrix is checked once and becomes a `Network` of arrays."""
+"""The `Network` of arrays that a graph or matrix becomes at the door, and its forms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import igraph as ig
 import numpy as np
@@ -14,12 +14,9 @@ from ..linalg.csr import Csr, from_entries
 from ..linalg.selection import entries_where, submatrix
 from ..runtime.arguments import check_integer
 from ..runtime.arrays import Floats, Indices, Mask, Offsets
-from .anndata_graphs import connectivities, copy_of_obs, is_anndata
 from .building import build_graph
-from .capsule import endpoints
-from .matrices import canonical_copy, is_symmetric
-from .networkx_graphs import from_networkx, is_networkx
-from .weights import Weights, edge_weights, name_edge
+from .edges import Edges, Layers, edges_of
+from .weights import Weights
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,27 +25,6 @@ _TAKE_SIGNS = (
     "find_communities, spectral_clustering and refine take them as foes, and modularity and "
     "frustration score the result"
 )
-
-
-class Edges(NamedTuple):
-    """Each edge once, unless its weight is 0. Empty `weights` stand for ones."""
-
-    sources: Indices
-    targets: Indices
-    weights: Floats
-
-    def only(self, kept: Mask) -> "Edges":
-        """Keep the marked edges."""
-        weights = self.weights[kept] if self.weights.size else self.weights
-        return Edges(self.sources[kept], self.targets[kept], weights)
-
-
-class Layers(NamedTuple):
-    """The kinds of tie, that of each edge, and the edge attribute that named them, if one did."""
-
-    names: tuple[Hashable, ...]
-    of_edges: Indices
-    attribute: str | None = None
 
 
 class Network(ABC):
@@ -264,34 +240,6 @@ class EdgeNetwork(Network):
         return graph
 
 
-class _GraphNetwork(EdgeNetwork):
-    def __init__(self, graph: ig.Graph, weights: Weights) -> None:
-        self._graph, self._weights = graph, edge_weights(graph, weights)
-        self.identities = vertex_identities(graph)
-        edges = Edges(*endpoints(graph), np.empty(0) if self._weights is None else self._weights)
-        edges = edges if edges.weights.all() else edges.only(edges.weights != 0)
-        super().__init__(graph.vcount(), edges, graph.is_directed())
-
-    @property
-    def graph(self) -> ig.Graph:
-        return self._graph
-
-    @property
-    def graph_weights(self) -> Floats | None:
-        return self._weights
-
-    def _name_edge(self, edge: int) -> str:
-        return name_edge(self._graph, int(np.flatnonzero(np.asarray(self._weights))[edge]))
-
-    def vertex_attributes(self) -> list[str]:
-        return self._graph.vertex_attributes()
-
-    def was_edited(self) -> bool:
-        return bool(self.vertex_attributes()) and (
-            self._graph.vcount() != self.n or vertex_identities(self._graph) != self.identities
-        )
-
-
 class MatrixNetwork(Network):
     """The network whose A is the given matrix, which must have sorted rows and no signs."""
 
@@ -301,7 +249,7 @@ class MatrixNetwork(Network):
     @cached_property
     def edges(self) -> Edges:
         """The entries, or the upper triangle of a symmetric matrix."""
-        return _edges_of(self.adjacency, self.directed)
+        return edges_of(self.adjacency, self.directed)
 
     @cached_property
     def graph(self) -> ig.Graph:
@@ -314,7 +262,7 @@ class MatrixNetwork(Network):
         return self.edges.weights
 
 
-class _SignedMatrixNetwork(MatrixNetwork):
+class SignedMatrixNetwork(MatrixNetwork):
     """The network of a matrix that may have signs."""
 
     def __init__(self, adjacency: Csr, *, directed: bool) -> None:
@@ -325,64 +273,13 @@ class _SignedMatrixNetwork(MatrixNetwork):
 
     @cached_property
     def signed_weights(self) -> Floats:
-        return (_edges_of(self.given, self.directed) if self.is_signed else self.edges).weights
+        """The weight of each of `edges`, with its sign."""
+        return (edges_of(self.given, self.directed) if self.is_signed else self.edges).weights
 
     @property
     def graph_weights(self) -> Floats:
+        """The `signed_weights`."""
         return self.signed_weights
-
-
-def _edges_of(matrix: Csr, directed: bool) -> Edges:
-    entries = Edges(matrix.rows(), matrix.indices, matrix.data)
-    if directed:
-        return entries
-    edges = entries.only(entries.sources <= entries.targets)
-    edges.weights[edges.sources == edges.targets] /= 2  # A counts an undirected loop twice.
-    return edges
-
-
-class _CellNetwork(_SignedMatrixNetwork):
-    """An AnnData's graph and `obs`. It keeps no hold on the AnnData, which is large and changes."""
-
-    def __init__(self, adjacency: Csr, obs: "pd.DataFrame", *, directed: bool) -> None:
-        super().__init__(adjacency, directed=directed)
-        self._obs, self.identities = obs, {"name": obs.index.tolist()}
-
-    @cached_property
-    def graph(self) -> ig.Graph:
-        graph = super().graph
-        for name in self._obs:
-            graph.vs[name] = self._as_list(name)
-        return graph
-
-    def vertex_attributes(self) -> list[str]:
-        return self._obs.columns.tolist()
-
-    def vertex_values(self, name: str) -> Sequence[Any]:
-        column = self._obs[name]  # Categories keep their order, and are never taken for amounts.
-        return column.array if column.dtype == "category" else self._as_list(name)
-
-    def table_index(self) -> "pd.Index":
-        return self._obs.index.copy()  # So that a column can be assigned to `obs`.
-
-    def _as_list(self, name: str) -> list[Any]:
-        column = self._obs[name]
-        return column.astype(object).where(column.notna(), None).tolist()
-
-
-def with_cells(network: Any, adata: Any) -> Network:
-    """Give the network of a matrix an AnnData's names and `obs`."""
-    return _CellNetwork(network.given, copy_of_obs(adata), directed=network.directed)
-
-
-def vertex_identities(graph: ig.Graph) -> dict[str, list[Any]]:
-    """Copy `name` and `original_index`, where present. NetworkX's node ids count as names."""
-    present = graph.vertex_attributes()
-    sources = {
-        "name": "name" if "name" in present else "_nx_name",
-        "original_index": "original_index",
-    }
-    return {key: graph.vs[source] for key, source in sources.items() if source in present}
 
 
 def undirected_network(n: int, edges: Edges) -> Network:
@@ -392,31 +289,12 @@ def undirected_network(n: int, edges: Edges) -> Network:
 
 def symmetric_network(matrix: Csr) -> Network:
     """Return the network of a symmetric matrix, which may have signs."""
-    return _SignedMatrixNetwork(matrix, directed=False)
+    return SignedMatrixNetwork(matrix, directed=False)
 
 
 GraphLike: TypeAlias = (
     ig.Graph | sp.sparray | sp.spmatrix | Network | Mapping[Any, Any] | Sequence[Any]
 )
-
-
-def is_graph(data: object) -> bool:
-    """Tell a graph of any library from a matrix, a table or a collection of graphs."""
-    return isinstance(data, ig.Graph) or is_networkx(data) or is_anndata(data)
-
-
-def check_graph(graph: Any) -> ig.Graph:
-    """Return an igraph graph as it is, and a NetworkX graph or an AnnData converted."""
-    if is_anndata(graph):
-        return as_network(graph, signed=True).graph
-    if is_networkx(graph):
-        return from_networkx(graph)
-    if not isinstance(graph, ig.Graph):
-        raise TypeError(
-            "graph must be an igraph.Graph, a NetworkX graph or an AnnData, got "
-            f"{type(graph).__name__}; convert an edge table or a matrix with to_graph"
-        )
-    return graph
 
 
 def as_network(
@@ -427,10 +305,11 @@ def as_network(
     Negative weights are refused unless the caller knows what to do with `signed` ones. `layers`
     names an edge attribute. A `Network` passes through, so that one export serves several calls.
     """
-    network = _exported(graph, weights)
-    if layers is not None and (network.layers is None or network.layers.attribute != layers):
-        from .layers import split_by_attribute
+    from .inputs import exported  # These two modules build on the classes above.
+    from .layers import split_by_attribute
 
+    network = graph if isinstance(graph, Network) else exported(graph, weights)
+    if layers is not None and (network.layers is None or network.layers.attribute != layers):
         if network.layers is not None:
             raise ValueError("give the layers as several graphs or by an edge attribute, not both")
         network = split_by_attribute(network, layers)
@@ -439,26 +318,12 @@ def as_network(
     return network
 
 
-def _exported(graph: Any, weights: Weights) -> Network:
-    if isinstance(graph, Network):
-        return graph
-    if isinstance(graph, ig.Graph) or is_networkx(graph):
-        return _GraphNetwork(check_graph(graph), weights)
-    if is_anndata(graph):
-        return with_cells(_exported(connectivities(graph), weights), graph)
-    if not sp.issparse(graph):
-        from .layers import are_layers, joined_layers
+if not TYPE_CHECKING:  # A type checker would take any name from this module.
 
-        if are_layers(graph):
-            return joined_layers(graph, weights)
-        raise TypeError(
-            "graph must be an igraph.Graph, a NetworkX graph, an AnnData or a SciPy sparse matrix, "
-            f"got {type(graph).__name__}; convert an edge table or a dense matrix with to_graph, "
-            "or join points with knn_graph"
-        )
-    if weights is not None and not (isinstance(weights, str) and weights == "auto"):
-        raise ValueError("weights must be 'auto' or None for a matrix: its entries are the weights")
-    matrix = canonical_copy(graph)
-    directed = not is_symmetric(matrix)
-    matrix = matrix.pattern() if weights is None else matrix
-    return _SignedMatrixNetwork(matrix, directed=directed)
+    def __getattr__(name: str) -> Any:
+        """Give the pickles of 0.2.0 their class under its old path."""
+        if name != "_GraphNetwork":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .igraph_graphs import GraphNetwork
+
+        return GraphNetwork

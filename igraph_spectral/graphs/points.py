@@ -9,8 +9,8 @@ from ..runtime.arrays import Floats, Offsets
 from ..runtime.memory import TooLargeError
 from ..runtime.run import start_run
 from .building import build_graph, require_room_for_graph
+from .edges import Edges
 from .neighbours import Pairs, PointCloud
-from .network import Edges
 
 MAX_EDGES = 100_000_000
 _COVERED_SHARE = 0.98

@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from ..graphs.inputs import are_layers, check_graph, is_graph
 from ..graphs.joining import joined_graph
-from ..graphs.layers import are_layers, joined_layers
-from ..graphs.network import check_graph, is_graph
+from ..graphs.layers import joined_layers
 from ..graphs.networkx_graphs import is_networkx, networkx_arrays
 from ..runtime.arguments import check_choice, spelled
 from ..runtime.extras import import_extra

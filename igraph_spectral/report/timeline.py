@@ -13,8 +13,10 @@ from .. import __version__
 from ..communities.time.timeline import Timeline
 from ..communities.understanding.attributes import profile_attributes
 from ..communities.understanding.members import Names, Roster
+from ..graphs.igraph_graphs import vertex_identities
+from ..graphs.inputs import check_graph, is_graph
 from ..graphs.labels import UNASSIGNED, Clusters
-from ..graphs.network import as_network, check_graph, is_graph, vertex_identities
+from ..graphs.network import as_network
 from ..plot.geometry import usual_attributes
 from ..plot.timelines import MOST_BANDS, alluvial, alluvial_size, by_size, time_texts
 from ..runtime.arrays import Labels, Offsets

@@ -14,7 +14,8 @@ from ..comparison.methods import NAMED_METHODS, ComparedMethod
 from ..comparison.problem import KSetting, Problem
 from ..comparison.runs import run_method
 from ..comparison.selection import check_given_partitions
-from ..graphs.network import GraphLike, Network, is_graph
+from ..graphs.inputs import is_graph
+from ..graphs.network import GraphLike, Network
 from ..runtime.arguments import check_integer
 from .fingerprint import digest, method_digest, problem_digest
 

@@ -9,8 +9,9 @@ import pandas as pd
 
 from ..communities.finding import find_communities
 from ..graphs.anndata_graphs import connectivities, is_anndata, matrix_of_cells
+from ..graphs.cells import with_cells
 from ..graphs.features import as_features
-from ..graphs.network import Network, as_network, with_cells
+from ..graphs.network import Network, as_network
 from ..runtime.arguments import check_flag, check_random_state, check_seed
 from ..runtime.warning import warn
 from .restriction import Restriction

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import igraph_spectral as igs
-from igraph_spectral.graphs.network import check_graph
+from igraph_spectral.graphs.inputs import check_graph
 
 KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 NODES = [7, "7", (0, 1), 2.5, "alone"]

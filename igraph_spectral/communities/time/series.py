@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from ...graphs.edges import Edges
 from ...graphs.labels import UNASSIGNED
-from ...graphs.network import EdgeNetwork, Edges, Network, symmetric_network
+from ...graphs.network import EdgeNetwork, Network, symmetric_network
 from ...linalg.csr import Csr
 from ...runtime.arrays import Indices, Labels, Offsets
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from ...graphs.network import EdgeNetwork, Edges, Network, as_network
+from ...graphs.edges import Edges
+from ...graphs.network import EdgeNetwork, Network, as_network
 from ...graphs.networkx_graphs import is_networkx
 from ...graphs.weights import Weights
 from ...runtime.arguments import spelled

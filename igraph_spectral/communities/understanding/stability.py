@@ -13,10 +13,11 @@ import pandas as pd
 from ...clustering.covariates import COVARIATE_ASSISTED
 from ...clustering.spectral import spectral_clustering
 from ...embedding.methods import METHODS
+from ...graphs.edges import Edges
 from ...graphs.features import Features
 from ...graphs.labels import Clusters, Membership, as_clusters
 from ...graphs.layers import network_for
-from ...graphs.network import Edges, GraphLike, Network
+from ...graphs.network import GraphLike, Network
 from ...graphs.weights import Weights
 from ...partition import Partition
 from ...refinement.groups import connected_pieces

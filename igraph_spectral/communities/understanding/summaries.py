@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...graphs.edges import Edges
 from ...graphs.labels import UNASSIGNED, Clusters, Membership, as_clusters
 from ...graphs.layers import network_for
 from ...graphs.loops import without_loops
-from ...graphs.network import Edges, GraphLike, Network
+from ...graphs.network import GraphLike, Network
 from ...graphs.weights import Weights
 from ...quality.totals import Totals, cluster_totals
 from ...refinement.groups import connected_pieces

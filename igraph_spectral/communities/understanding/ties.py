@@ -3,9 +3,10 @@
 import numpy as np
 import scipy.sparse as sp
 
+from ...graphs.edges import Edges
 from ...graphs.labels import Clusters
 from ...graphs.matrices import to_scipy
-from ...graphs.network import EdgeNetwork, Edges, Network
+from ...graphs.network import EdgeNetwork, Network
 from ...linalg.quotient import quotient
 from ...partition import Partition
 from ...runtime.arrays import Floats
