@@ -5,7 +5,8 @@ import numpy as np
 from ..runtime.arrays import Indices, Offsets, Reals
 from ..runtime.devices import to_host
 from ..runtime.run import Run
-from .kmeans import Centres, Grouping, KMeansFit, lloyd
+from .kmeans import Grouping, KMeansFit, lloyd
+from .nearest import Centres
 from .pivoting import find_axes
 from .points import Points
 from .relocation import relocate_centres
@@ -62,7 +63,7 @@ def _extended(fit: KMeansFit, sampled: Offsets, points: Points, run: Run) -> Ind
     centres = Centres(fit.centres, points.vectors)
     labels = np.concatenate(
         run.map_rows(
-            lambda span: to_host(centres.nearest(points[span])[0]),
+            lambda span: to_host(centres.nearest(points[span])),
             points.vectors,
             centres.points_per_task,
         )

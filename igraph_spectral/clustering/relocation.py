@@ -71,7 +71,7 @@ def _splits(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> tuple[Fl
     for _ in range(_SPLIT_ITERATIONS):
         heights = np.einsum("ij,ij->i", points, directions.astype(np.float32).take(fit.labels, 0))
         is_upper = heights > (directions * middles).sum(axis=1).take(fit.labels)
-        grouping.sums += grouping.relabel(slice(None), 2 * fit.labels + is_upper)
+        grouping.relabel(slice(None), 2 * fit.labels + is_upper, grouping.sums)
         sizes, halves = grouping.sums[:, -1].reshape(k, 2), grouping.means.reshape(k, 2, dimensions)
         directions, middles = halves[:, 1] - halves[:, 0], halves.mean(axis=1)
     return halves, (directions**2).sum(axis=1) * sizes.prod(axis=1) / sizes.sum(axis=1)

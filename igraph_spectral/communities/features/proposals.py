@@ -4,7 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ...clustering.cloud import cluster_cloud
-from ...clustering.kmeans import Centres, Grouping
+from ...clustering.kmeans import Grouping
+from ...clustering.nearest import Centres
 from ...clustering.swapping import swap_centres
 from ...graphs.labels import UNASSIGNED, Clusters
 from ...linalg.csr import Csr
@@ -52,5 +53,5 @@ def completed(labels: Labels, points: Reals) -> Clusters:
     """Give each unassigned vertex the cluster whose mean is nearest."""
     labels, is_open = labels.astype(np.int32), labels == UNASSIGNED
     means = Grouping.of(points[~is_open], labels[~is_open], labels.max() + 1).means
-    labels[is_open] = Centres(means, points).nearest(points[is_open])[0]
+    labels[is_open] = Centres(means, points).nearest(points[is_open])
     return Clusters.from_labels(labels)
