@@ -15,6 +15,7 @@ from igraph_spectral.algorithms.components import find_components
 from igraph_spectral.embedding.matrices import normalized
 from igraph_spectral.graphs.network import as_network
 from igraph_spectral.linalg.graph_matrix import SparseOperator
+from igraph_spectral.linalg.operator import PLAIN_PRODUCT
 from igraph_spectral.linalg.product import multiply_rows
 from igraph_spectral.runtime.run import spans, start_run
 from igraph_spectral.runtime.simd import converts_half_precision
@@ -38,8 +39,8 @@ def product_seconds(network, width, dtype, threads):
         operator = SparseOperator(matrix, find_components(network.symmetric).order, run)
         block, out = (operator.new_block(width, dtype) for _ in range(2))
         block[:] = 1
-        operator.multiply(block, out)
-        return timed(partial(operator.multiply, block, out))[0]
+        operator.multiply(block, out, PLAIN_PRODUCT)
+        return timed(partial(operator.multiply, block, out, PLAIN_PRODUCT))[0]
 
 
 def multiply_adds():

@@ -1,5 +1,7 @@
 """Chebyshev filters, which amplify the spectrum above a cut and bound it below."""
 
+import math
+
 import numpy as np
 
 from ..runtime.arrays import Floats
@@ -22,14 +24,10 @@ def apply_filter(space: Subspace, cut: float, degree: int, *, tapered: bool) -> 
     2 · degree + 1 at the cut to about 1 far below it, and so makes headway without a gap.
     They differ in the first step alone: x against 2x + 1.
     """
-    first, *others = _steps(space.operator.lower, space.operator.upper, cut, degree, tapered)
-    space.shifted_product(first.alpha, first.shift)
-    previous, current = space.basis, space.image
-    for step in others:
-        space.operator.multiply(current, previous, step)
-        previous, current = current, previous
-        space.run.progress.step("eigenvectors")
-    space.replace(current, previous)
+    if degree * _growth_rates(_mirrored_bound(space, cut), space.lower, cut) > _log_limit(space):
+        space.lower = space.operator.lower  # Were the guess wrong, nothing else would be left.
+    farthest = max(space.operator.upper, _mirrored_bound(space, cut))
+    space.recur(_steps(space.lower, farthest, cut, degree, tapered))
 
 
 def needed_degree(values: Floats, lower: float, cut: float, excess: Floats) -> float:
@@ -48,12 +46,25 @@ def safe_degree(space: Subspace, cut: float) -> float:
 
     A column holds about as much of a leading vector as that vector's own residual.
     """
-    lower, upper = space.operator.lower, space.operator.upper
+    lower, upper = space.lower, space.operator.upper
     reach = np.minimum(space.values + space.residual_norms, upper)
     impurity = np.clip(space.residual_norms / np.maximum(reach - cut, 1e-200), space.precision, 1)
     swamping = np.log(_SKEW_LIMIT / impurity) / _growth_rates(reach, lower, cut)
-    gain = _HALF_GAIN_LIMIT if space.basis.dtype == np.float16 else _GAIN_LIMIT
-    return float(min(swamping.min(), np.log(gain) / _growth_rates(upper, lower, cut)))
+    return float(min(swamping.min(), _log_limit(space) / _growth_rates(upper, lower, cut)))
+
+
+def blind_degree(space: Subspace, cut: float) -> float:
+    """Return the highest degree that leaves anything of random columns beside the first vector."""
+    return math.log(_HALF_GAIN_LIMIT) / float(_growth_rates(space.operator.upper, space.lower, cut))
+
+
+def _log_limit(space: Subspace) -> float:
+    return math.log(_HALF_GAIN_LIMIT if space.basis.dtype == np.float16 else _GAIN_LIMIT)
+
+
+def _mirrored_bound(space: Subspace, cut: float) -> float:
+    """Return the place above the cut where a filter grows as it does at the true lower bound."""
+    return cut + space.lower - space.operator.lower
 
 
 def _steps(lower: float, upper: float, cut: float, degree: int, tapered: bool) -> list[Recurrence]:

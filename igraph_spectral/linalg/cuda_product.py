@@ -8,9 +8,9 @@ import numpy as np
 
 from ..runtime.arrays import Reals
 from ..runtime.devices import load_cupy, require_gpu_memory
-from ..runtime.run import GPU_NUMBERS_PER_TASK, Run
+from ..runtime.run import GPU_NUMBERS_PER_TASK
 from ..runtime.simd import padded_width
-from .operator import Recurrence
+from .operator import Recurrence, in_turn
 from .product import SparseRows
 
 # Entries of a long row that one thread sums. Fewer balance better, but write more partial sums.
@@ -55,8 +55,13 @@ def resident(matrix: SparseRows) -> ResidentRows:
     return ResidentRows(rows, cupy.flatnonzero(row_ends >= starts + _SEGMENT))
 
 
-def multiply(matrix: ResidentRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
-    """Apply the step to all rows of `out`."""
+def multiply(matrix: ResidentRows, block: Reals, out: Reals, *steps: Recurrence) -> None:
+    """Apply the steps to `out` and `block` in turn."""
+    for source, target, step in in_turn(block, out, steps):
+        _apply(matrix, source, target, step)
+
+
+def _apply(matrix: ResidentRows, block: Reals, out: Reals, step: Recurrence) -> None:
     cupy, (indptr, indices, values, diagonal), segments = load_cupy(), *matrix
     strips = np.int32(block.strides[0] // _STRIP_BYTES)
 

@@ -113,7 +113,7 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         excess = residual_norms / targets
         finest = float(np.min(targets))
         needs_digits = space.basis.dtype == np.float16 and finest <= half_floor
-        is_trusted = space.is_sound(count, finest) and not needs_digits
+        is_trusted = space.is_sound(count, finest) and not (needs_digits or space.is_crowded(count))
         converged = bool(excess.max() <= 1) and is_trusted
         if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(
             schedule.products, MAX_PRODUCTS

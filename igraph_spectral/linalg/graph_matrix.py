@@ -1,5 +1,6 @@
 """The matrices of the spectral methods, and their products with blocks."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
+from ..runtime.branchless import as_index
 from ..runtime.compilation import uncounted_kernel
 from ..runtime.devices import beside
 from ..runtime.run import Run, spans
@@ -15,7 +17,7 @@ from ..runtime.simd import as_stored, converts_half_precision, store_item
 from . import cuda_product, product
 from .csr import Csr, entry_rows, prefetch_row, row_spans
 from .dense import inner_products
-from .operator import PLAIN_PRODUCT, Pattern, Recurrence
+from .operator import Bulk, Pattern, Recurrence, in_turn
 from .passes import gather, number
 from .product import SparseRows
 from .sketch import Sketcher
@@ -80,6 +82,7 @@ class SparseOperator:
         self.entries = int(np.cumsum(self._indptr, out=self._indptr)[-1])
         self._product = _PRODUCTS[run.device]
         self._rows: SparseRows | None = None
+        self._bulk: Bulk | None = None
         self._resident: Any = None  # The same rows, on the device.
 
     @property
@@ -104,6 +107,11 @@ class SparseOperator:
         """Return what shortens blocks of this width. A GPU is quick enough without."""
         on_cpu = self._product is product
         return Sketcher.if_worthwhile(self.n, width, self._run) if on_cpu else None
+
+    def bulk(self, dtype: Any) -> Bulk | None:
+        """Measure the rows, unless a diagonal spreads the eigenvalues."""
+        self.rows(dtype)
+        return None if self._matrix.has_diagonal else self._bulk
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""
@@ -132,15 +140,18 @@ class SparseOperator:
         )
         return self._product.zeros(self.n, width, dtype)
 
-    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
-        """Apply the step to `out`, in place."""
+    def multiply(self, block: Reals, out: Reals, *steps: Recurrence) -> None:
+        """Apply the steps to `out` and `block` in turn, in place."""
         rows = self.rows(block.dtype)
         if self._resident is None:
             self._resident = self._product.resident(rows)
-        self._product.multiply(self._resident, block, out, step, self._run)
-        if self.rank_one is not None:
-            vector = beside(block, self.rank_one[:, None], block.dtype)
-            self._add_rank_one(vector, block, out, step.alpha)
+        if self.rank_one is None:
+            self._product.multiply(self._resident, block, out, *steps)
+            return
+        vector = beside(block, self.rank_one[:, None], block.dtype)
+        for source, target, step in in_turn(block, out, steps):
+            self._product.multiply(self._resident, source, target, step)
+            self._add_rank_one(vector, source, target, step.alpha)
 
     def release(self) -> None:
         """Free what products keep, until the next one."""
@@ -198,12 +209,14 @@ class SparseOperator:
         rows = SparseRows(self._indptr, entries[0], entries[1], diagonal)
         stored = rows._replace(values=as_stored(rows.values))
         scaling = float(self._matrix.factor), self._matrix.scale
-        self._run.map(
+        squares = self._run.map(
             lambda span: _copy_scaled(
                 *source, *scaling, vertices, position, stored, span.start, span.stop
             ),
             row_spans(self._indptr),
         )
+        totals, greatest = zip(*squares, strict=True)
+        self._bulk = Bulk(math.sqrt(sum(totals) / self.n), math.sqrt(max(greatest)))
         return rows
 
 
@@ -219,14 +232,20 @@ def _copy_scaled(
     rows: SparseRows,
     start: int,
     stop: int,
-) -> None:
+) -> tuple[float, float]:
+    """Fill in some rows, and return the sum and the greatest of their squared lengths."""
     new_indptr, new_indices, values, _ = rows
+    total = greatest = 0.0
     for row in range(start, stop):
         prefetch_row(indptr, indices, vertices, row, stop)
         prefetch_row(indptr, data, vertices, row, stop)
-        vertex, slot = vertices[row], np.uint64(new_indptr[row])
+        vertex, slot, square = vertices[row], np.uint64(new_indptr[row]), 0.0
+        own = scale[vertex]
         for entry in range(np.uint64(indptr[vertex]), np.uint64(indptr[vertex + 1])):
-            neighbour = np.uint32(indices[entry])
+            neighbour = as_index(indices[entry])
             new_indices[slot] = position[neighbour]
-            store_item(values, slot, scale[vertex] * (factor * data[entry]) * scale[neighbour])
-            slot += np.uint64(1)
+            value = own * (factor * data[entry]) * scale[neighbour]
+            store_item(values, slot, value)
+            slot, square = slot + np.uint64(1), square + value * value
+        total, greatest = total + square, max(greatest, square)
+    return total, greatest

@@ -10,7 +10,7 @@ from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside
 from ..runtime.run import NUMBERS_PER_TASK, Run
 from .dense import inner_products
-from .operator import PLAIN_PRODUCT, Operator, Recurrence
+from .operator import Bulk, Operator, Recurrence, in_turn
 from .principal import gram
 
 
@@ -42,12 +42,20 @@ class WithLowRank:
         """Return what shortens blocks of this width."""
         return self._matrix.sketcher(width)
 
+    def bulk(self, dtype: Any) -> Bulk | None:
+        """Return that of M, since the outer products only raise a few eigenvalues."""
+        return self._matrix.bulk(dtype)
+
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return n × `width` zeros that `multiply` accepts."""
         return self._matrix.new_block(width, dtype)
 
-    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
-        """Apply the step to `out`, in place."""
+    def multiply(self, block: Reals, out: Reals, *steps: Recurrence) -> None:
+        """Apply the steps to `out` and `block` in turn, in place."""
+        for source, target, step in in_turn(block, out, steps):
+            self._apply(source, target, step)
+
+    def _apply(self, block: Reals, out: Reals, step: Recurrence) -> None:
         self._matrix.multiply(block, out, step)
         if self._resident is None or self._resident.dtype != block.dtype:
             self._resident = beside(block, self._factor, block.dtype)

@@ -10,7 +10,7 @@ from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside, namespace
 from ..runtime.run import Run
 from .eigensolver import Eigenpairs, leading_eigenpairs
-from .operator import PLAIN_PRODUCT, Operator, Pattern, Recurrence
+from .operator import Operator, Pattern, Recurrence
 from .tolerance import Tolerance
 
 _DECIMALS = 9  # A bipartite graph's eigenvalues come in pairs ±λ, of which +λ must lead.
@@ -67,11 +67,15 @@ class _Negated:
     def sketcher(self, width: int) -> Callable[[Reals], Reals] | None:
         return self._operator.sketcher(width)
 
+    def bulk(self, dtype: Any) -> None:
+        return None  # Communities would lie below the guess.
+
     def new_block(self, width: int, dtype: Any) -> Reals:
         return self._operator.new_block(width, dtype)
 
-    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
-        self._operator.multiply(block, out, Recurrence(-step.alpha, -step.shift, step.beta))
+    def multiply(self, block: Reals, out: Reals, *steps: Recurrence) -> None:
+        negated = [Recurrence(-alpha, -shift, beta) for alpha, shift, beta in steps]
+        self._operator.multiply(block, out, *negated)
 
     def release(self) -> None:
         self._operator.release()

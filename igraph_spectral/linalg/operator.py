@@ -1,6 +1,6 @@
 """All that the eigensolver knows about the matrix that it decomposes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from scipy.sparse import csr_array
@@ -19,6 +19,32 @@ class Recurrence(NamedTuple):
 
 
 PLAIN_PRODUCT = Recurrence()
+
+
+def in_turn(
+    block: Reals, out: Reals, steps: Sequence[Recurrence]
+) -> Iterator[tuple[Reals, Reals, Recurrence]]:
+    """Yield each step with the block that it reads, and the one that it writes."""
+    for step in steps:
+        yield block, out, step
+        block, out = out, block
+
+
+class Bulk(NamedTuple):
+    """Where most eigenvalues lie, by the lengths of the rows of a matrix whose trace is about 0."""
+
+    spread: float  # Their root mean square, which is that of the eigenvalues too.
+    longest: float
+
+    @property
+    def upper(self) -> float:
+        """The edge of the semicircle that the eigenvalues of a random graph fill."""
+        return 2 * self.spread
+
+    @property
+    def lower(self) -> float:
+        """A guess at the least eigenvalue. A star gives minus the length of its hub's row."""
+        return -self.spread - self.longest
 
 
 class Operator(Protocol):
@@ -57,11 +83,14 @@ class Operator(Protocol):
     def sketcher(self, width: int) -> Callable[[Reals], Reals] | None:
         """Return a linear map to short float32 blocks that nearly keeps inner products, or None."""
 
+    def bulk(self, dtype: Any) -> Bulk | None:
+        """Measure the rows while preparing products in this precision, if they tell anything."""
+
     def new_block(self, width: int, dtype: Any) -> Reals:
         """Return n × `width` zeros that `multiply` accepts, or refuse if they cannot fit."""
 
-    def multiply(self, block: Reals, out: Reals, step: Recurrence = PLAIN_PRODUCT) -> None:
-        """Apply the step to `out`, in place."""
+    def multiply(self, block: Reals, out: Reals, *steps: Recurrence) -> None:
+        """Apply the steps to `out` and `block` in turn, in place."""
 
     def release(self) -> None:
         """Free what products keep, until the next one."""

@@ -91,5 +91,5 @@ def times(matrix: Reals | sp.csr_array, block: Reals, run: Run) -> Reals:
     padded[:inner, :width] = block
     arrays = zip((matrix.indptr, matrix.indices, matrix.data), ("i8", "i4", "f4"), strict=True)
     stored: Any = [*(array.astype(kind, copy=False) for array, kind in arrays), np.zeros(n, "f4")]
-    product.multiply(SparseRows(*stored), padded, out, PLAIN_PRODUCT, run)
+    product.multiply(SparseRows(*stored), padded, out, PLAIN_PRODUCT)
     return np.ascontiguousarray(out[:, :width])

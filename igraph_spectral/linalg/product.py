@@ -1,34 +1,42 @@
 """The hot loop: a sparse matrix times a block of vectors, fused with a three-term recurrence."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import Indices, Offsets, Reals
+from ..runtime.arrays import Floats, Indices, Offsets, Reals
 from ..runtime.branchless import opaque
-from ..runtime.compilation import inline, uncounted_kernel
+from ..runtime.compilation import inline, uncounted_inline, uncounted_kernel
 from ..runtime.memory import require_memory
-from ..runtime.run import Run
 from ..runtime.simd import (
     LINE_BYTES,
     add_scaled,
     aligned_zeros,
     as_stored,
     load,
-    padded_width,
     prefetch,
     scale,
     store,
     stored_per_line,
     summed_per_line,
 )
-from .csr import row_spans
+from ..runtime.team import (
+    NO_TASK,
+    await_task,
+    finish_task,
+    new_board,
+    offer_tasks,
+    team_size,
+    work_as_team,
+)
 from .operator import Recurrence
+from .passes import MOST_TASKS
 
 _ENTRIES_AHEAD = 32  # Fewer leave the loop waiting for memory; more evict rows before their use.
 _LINES_PER_STRIP = 4  # More sums would not fit the registers.
-_LINES_PER_TASK = 2**18  # Smaller tasks balance the threads better, but each costs a handover.
-_LINES_PER_THREAD = 2**15  # Fewer are done before another thread has woken.
+_LINES_PER_TASK = 2**14  # Smaller tasks balance the threads better, but each has to be claimed.
+_LINES_PER_READ = 4  # A team's work is counted in reads that take so much longer.
 
 Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
 
@@ -65,41 +73,67 @@ def resident(matrix: SparseRows) -> SparseRows:
     return matrix
 
 
-def multiply(matrix: SparseRows, block: Reals, out: Reals, step: Recurrence, run: Run) -> None:
-    """Apply the step to all rows of `out`, on the run's threads."""
-    terms = (float(step.alpha), float(step.shift), float(step.beta))
-    arrays = matrix._replace(values=as_stored(matrix.values)), as_stored(block), as_stored(out)
-    strip = padded_width(1, block.dtype) * _LINES_PER_STRIP
-    lines = -(-min(strip, block.shape[1]) * block.itemsize // LINE_BYTES)
+def multiply(matrix: SparseRows, block: Reals, out: Reals, *steps: Recurrence) -> None:
+    """Apply the steps to `out` and `block` in turn, on the threads of the current run."""
+    matrix = SparseRows(*matrix[:2], as_stored(matrix.values), matrix.diagonal)
+    blocks, terms = (as_stored(block), as_stored(out)), np.array(steps, float)
+    strip = _LINES_PER_STRIP * LINE_BYTES // max(block.itemsize, 4)
+    lines = matrix.indices.size * -(-min(strip, block.shape[1]) * block.itemsize // LINE_BYTES)
+    work = lines * len(steps) // _LINES_PER_READ
     # No row depends on how they are cut up, so each thread can have the same number of tasks.
-    work = matrix.indices.size * lines
-    team = max(min(run.threads, work // _LINES_PER_THREAD), 1)
-    count = team * (work // (team * _LINES_PER_TASK) + 1)
-    spans = row_spans(matrix.indptr, matrix.indices.size // count + 1)
+    team = team_size(work)
+    tasks = 1 if team == 1 else team * (min(lines // _LINES_PER_TASK, MOST_TASKS) // team + 1)
     # One strip of a wide block stays in cache where the whole would not, so strips go one by one.
-    tasks = [
-        (span.start, span.stop, at) for at in range(0, block.shape[1], strip) for span in spans
-    ]
-    run.map(lambda task: multiply_rows(*arrays, terms, *task), tasks)
+    for column in range(0, block.shape[1], strip):
+        shared = tasks, new_board(tasks), np.zeros(1, np.int64)
+        work_as_team(partial(multiply_rows, matrix, blocks, terms, column, *shared), work)
 
 
 @uncounted_kernel
 def multiply_rows(
-    matrix: SparseRows, block: Reals, out: Reals, terms: Terms, start: int, stop: int, column: int
+    matrix: SparseRows,
+    blocks: tuple[Reals, Reals],
+    steps: Floats,
+    column: int,
+    tasks: int,
+    board: Offsets,
+    done: Offsets,
 ) -> None:
-    """Set out ← α (matrix − shift) block + β out, for terms (α, shift, β), on a range of rows.
+    """As one of a team, set out ← α (matrix − shift) block + β out for each step (α, shift, β).
 
     It covers the strip that starts at `column`. Both blocks come from `aligned_zeros`.
     """
-    lanes, rows = summed_per_line(block), (start, stop)
-    lines = (block.shape[1] - column) // lanes
-    if lines >= _LINES_PER_STRIP:
-        _multiply_strip(matrix, block, out, terms, rows, column, _LINES_PER_STRIP)
-        return
-    if lines >= 2:
-        _multiply_strip(matrix, block, out, terms, rows, column, 2)
-    if lines % 2:
-        _multiply_strip(matrix, block, out, terms, rows, column + (lines - 1) * lanes, 1)
+    lanes = summed_per_line(blocks[0])
+    lines = (blocks[0].shape[1] - column) // lanes
+    while True:
+        task = await_task(board)
+        if task == NO_TASK:
+            return
+        step = done[0]
+        block, out = blocks[step % 2], blocks[1 - step % 2]
+        terms = steps[step, 0], steps[step, 1], steps[step, 2]
+        rows = _first_row(matrix.indptr, task, tasks), _first_row(matrix.indptr, task + 1, tasks)
+        if lines >= _LINES_PER_STRIP:
+            _multiply_strip(matrix, block, out, terms, rows, column, _LINES_PER_STRIP)
+        else:
+            if lines >= 2:
+                _multiply_strip(matrix, block, out, terms, rows, column, 2)
+            if lines % 2:
+                _multiply_strip(matrix, block, out, terms, rows, column + (lines - 1) * lanes, 1)
+        if finish_task(board):
+            done[0] = step + 1
+            offer_tasks(board, tasks if step + 1 < len(steps) else 0)
+
+
+@uncounted_inline
+def _first_row(indptr: Offsets, task: int, tasks: int) -> int:
+    """Share out the rows and entries evenly."""
+    low, high = 0, indptr.size - 1
+    mark = (indptr[high] + high) * task // tasks
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if indptr[middle] + middle < mark else (low, middle)
+    return low
 
 
 @inline

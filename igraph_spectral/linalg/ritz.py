@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh, get_lapack_funcs, lapack
+from scipy.linalg import get_lapack_funcs, lapack
 
 from ..runtime.arrays import Floats, Reals
 
@@ -66,7 +66,9 @@ def sketched_projection(whitening: Whitening, gram: Floats, projected: Floats) -
 def ritz_pairs(whitening: Whitening, projected: Reals) -> tuple[Floats, Reals]:
     """Return the Ritz values, leading first, and the combinations of the basis that have them."""
     # Of two entries that should be equal, that in the earlier column is the more accurate.
-    values, vectors = eigh(projected, lower=True, driver="evd", check_finite=False)
+    values, vectors, failure = get_lapack_funcs("syevd", dtype=projected.dtype)(projected, lower=1)
+    if failure:
+        raise np.linalg.LinAlgError("the eigensolver's Ritz values did not converge")
     return values[::-1].astype(np.float64), (whitening.matrix @ vectors)[:, ::-1].copy()
 
 

@@ -5,21 +5,22 @@ import math
 import numpy as np
 
 from ..runtime.arrays import Floats
-from .chebyshev import apply_filter, needed_degree, safe_degree
+from .chebyshev import apply_filter, blind_degree, needed_degree, safe_degree
 from .inverse import InverseFilter
 from .inversion_cost import InversionCost
 from .subspace import Subspace
 
-# The first filter damps this share of the spectrum. A higher cut gains faster on clear clusters,
-# but damps the wanted eigenvalues of weak ones.
-_FIRST_CUT, _FIRST_DEGREE = 0.65, 6
+# The first filter damps the bulk, and so much of the spectrum at most, or so much if the bulk is
+# unknown. A higher cut gains faster on clear clusters, but damps the eigenvalues of weak ones.
+_HIGHEST_FIRST_CUT, _BLIND_CUT = 0.9, 0.65
+_FIRST_DEGREE = 6
 # A higher degree needs fewer Rayleigh–Ritz steps, but overshoots the tolerance by more.
 _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
 # Ritz values lie below the eigenvalues by about their residual. The cut is raised by the first
 # share of it, and the wanted values by the second. More would damp wanted vectors.
-_CUT_LIFT, _VALUE_LIFT = 0.85, 0.65
+_CUT_LIFT, _VALUE_LIFT = 1.0, 0.65
 _HIGHEST_LIFT = 0.7  # Of the way to the upper bound.
-_OVERSHOOT = 1.2  # A filter aims this far past the tolerance: a degree costs less than a round.
+_OVERSHOOT = 1.8  # A filter aims this far past the tolerance: a degree costs less than a round.
 _QUICK_GAIN = 10  # A round that divides the residuals by more has found a gap.
 _ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
 # The work still to come is taken as at most this many times that done. More turns to the inverse
@@ -34,8 +35,7 @@ class Schedule:
     def __init__(self, space: Subspace) -> None:
         self.products = 0
         self._space, self._operator = space, space.operator
-        # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
-        self._degree = max(_FIRST_DEGREE, round(2 * math.log10(space.operator.n)) - 4)
+        self._degree = 0
         self._last_residual = 0.0
         self._last_cut, self._may_lift = -math.inf, True
         self._cost = InversionCost(space)
@@ -43,17 +43,26 @@ class Schedule:
         self._least_residual, self._idle_rounds = math.inf, 0
 
     def begin(self) -> None:
-        """Filter the random start, about which nothing is known yet."""
-        apply_filter(self._space, self._spectrum_at(_FIRST_CUT), self._degree, tapered=True)
+        """Filter vectors about which nothing is known yet."""
+        space, cut = self._space, self._spectrum_at(_BLIND_CUT)
+        if space.bulk is not None:
+            cut = min(space.bulk.upper, self._spectrum_at(_HIGHEST_FIRST_CUT))
+        # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
+        usual = max(_FIRST_DEGREE, round(2 * math.log10(self._operator.n)) - 4)
+        self._degree = max(2, min(usual, round(blind_degree(space, cut))))
         self.products += self._degree + _ROUND_COST
+        apply_filter(space, cut, self._degree, tapered=True)
 
     def advance(self, excess: Floats) -> None:
         """Filter Ritz vectors whose leading residuals are `excess` times too large."""
         space = self._space
+        if space.is_crowded(excess.size):  # No value is left to cut at.
+            self.begin()
+            return
         residual = space.residual_norms[: excess.size].max()
         gain, self._last_residual = self._last_residual / max(residual, 1e-200), residual
         cut, values = self._expected_spectrum(excess.size)
-        needed = needed_degree(values, self._operator.lower, cut, _OVERSHOOT * excess)
+        needed = needed_degree(values, space.lower, cut, _OVERSHOOT * excess)
         # Without a gap the tolerance shrinks with the residuals, and the excess only as 1 / degree.
         remaining = max(needed, self._degree * excess.max()) if 0 < gain <= _QUICK_GAIN else 0
         if self._invert(excess, remaining, residual):
@@ -94,4 +103,4 @@ class Schedule:
         return True
 
     def _spectrum_at(self, share: float) -> float:
-        return self._operator.lower + share * (self._operator.upper - self._operator.lower)
+        return self._space.lower + share * (self._operator.upper - self._space.lower)

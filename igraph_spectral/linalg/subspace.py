@@ -8,13 +8,15 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Reals
 from ..runtime.devices import beside, namespace
-from ..runtime.run import NUMBERS_PER_TASK, Run
+from ..runtime.run import NUMBERS_PER_TASK, Run, spans
 from .dense import column_sums, inner_products
 from .half import read_rows, write_rows
-from .operator import Operator, Recurrence
+from .operator import PLAIN_PRODUCT, Operator, Recurrence
 from .ritz import Whitening, ritz_pairs, sketched_projection
 
 _WORD_DEVIATION = 2**31 / math.sqrt(3)  # The standard deviation of a random int32.
+_RUN = 32  # Rows that share a random word. NumPy is slow on arrays as narrow as one.
+_PRODUCTS_PER_CALL = 2**29  # Multiplications that Ctrl-C and the progress bar wait for.
 _SOUND_CONDITION = 1e4  # Of the Gram matrix. Above it, one orthonormalization is not enough.
 
 
@@ -27,10 +29,16 @@ class Subspace:
         The Ritz values θ, leading first.
     residual_norms : ndarray
         The lengths of the residuals M x − θ x.
+    lower : float
+        Filters damp the spectrum from here up. It starts as a guess, since the operator's bound is
+        mostly far too low. Whatever lies below grows, shows in the Ritz pairs, and corrects it.
+    intruders : int
+        So many of the last vectors have come in that way. They borrow the last true value.
     """
 
     values: Floats
     residual_norms: Floats
+    intruders = 0
     _distortions: Floats
     _holds_residuals = False  # Whether they are in `image`.
     _rotation: Reals | None = None  # Due to the basis, and put off until the next pass over it.
@@ -40,6 +48,8 @@ class Subspace:
         self.basis = operator.new_block(width, operator.first_precision(width))
         self._rows_per_task = max(NUMBERS_PER_TASK // width, 4 * width)
         self._sketcher = operator.sketcher(width) if may_sketch else None
+        self.bulk = operator.bulk(self.basis.dtype)
+        self.lower = operator.lower if self.bulk is None else max(operator.lower, self.bulk.lower)
         self._randomize()
         self.image = operator.new_block(width, self.basis.dtype)
 
@@ -71,20 +81,28 @@ class Subspace:
         """Take a filtered basis, and the other block as room for its image."""
         self.basis, self.image, self._holds_residuals = basis, spare, False
 
-    def shifted_product(self, factor: float, shift: float) -> None:
-        """Set image ← factor · (M − shift) basis, from the residuals if they are at hand."""
+    def recur(self, steps: list[Recurrence]) -> None:
+        """Filter the basis by a recurrence, whose first step may come from the residuals."""
         if self._rotation is not None:
             self._copy_into(self.basis)
-        if not self._holds_residuals:
-            self.operator.multiply(self.basis, self.image, Recurrence(factor, shift))
-            return
-        self._holds_residuals = False
-        gaps = self._beside(self.values - shift)
+        if self._holds_residuals:
+            self._step_by_residuals(steps[0])
+            self.replace(self.image, self.basis)
+            steps = steps[1:]
+        width = self.basis.shape[1]
+        for span in spans(len(steps), _PRODUCTS_PER_CALL // (self.operator.entries * width + 1)):
+            self.operator.multiply(self.basis, self.image, *steps[span])
+            if len(steps[span]) % 2:
+                self.replace(self.image, self.basis)
+            self.run.progress.step("eigenvectors")
+
+    def _step_by_residuals(self, step: Recurrence) -> None:
+        gaps = self._beside(self.values - step.shift)
 
         def combine(span: slice) -> None:
             rows = read_rows(self.basis, span) * gaps
             rows += read_rows(self.image, span)
-            rows *= factor
+            rows *= step.alpha
             write_rows(self.image, span, rows)
 
         self._map(combine)
@@ -95,7 +113,7 @@ class Subspace:
         The basis is made orthonormal exactly. The image only has to give the projected matrix and
         the residuals, and a sketch of it errs in both by a small share of those residuals.
         """
-        self.operator.multiply(self.basis, self.image)
+        self.operator.multiply(self.basis, self.image, PLAIN_PRODUCT)
         whitening = Whitening.of(self._inner_products(self.basis, self.basis), self.basis.dtype)
         projected = None
         if self._sketcher is not None:
@@ -110,6 +128,7 @@ class Subspace:
         self.residual_norms = self._rotate_pair(basis, image, self._beside(rotation))
         self._rotation = None if basis is self.basis else self._beside(rotation)
         self._distortions = whitening.distortions(rotation)
+        self._correct_lower()
 
     def is_sound(self, count: int, accuracy: float) -> bool:
         """Tell whether the leading vectors are orthonormal, and the other values this accurate.
@@ -118,8 +137,23 @@ class Subspace:
         """
         limit = _SOUND_CONDITION * float(np.finfo(self._summed).eps)
         norm = max(self.operator.upper, -self.operator.lower)
-        leading, others = np.split(self._distortions, [count])
+        leading, others = self._distortions[:count], self._distortions[count:]
         return bool(leading.max() < limit and others.max() * norm <= max(limit * norm, accuracy))
+
+    def is_crowded(self, count: int) -> bool:
+        """Tell whether intruders have taken every place after the leading vectors."""
+        return count + self.intruders >= self.values.size
+
+    def _correct_lower(self) -> None:
+        reach = self.values - 2 * self.residual_norms
+        if self.bulk is None or reach.min() >= self.bulk.lower:
+            self.intruders = 0
+        else:
+            self.lower = max(self.operator.lower, min(self.lower, float(reach.min())))
+            self.intruders = reach.size - max(int(np.argmax(reach < self.bulk.lower)), 1)
+            borrowed = np.maximum(self.values, self.values[-1 - self.intruders])
+            self.residual_norms = np.hypot(self.residual_norms, borrowed - self.values)
+            self.values, self._holds_residuals = borrowed, False
 
     @property
     def _summed(self) -> Any:
@@ -147,17 +181,21 @@ class Subspace:
     def _randomize(self) -> None:
         """Start from the operator's guess, and random columns of about unit length.
 
-        An entry is the product of a random word for its row and an odd one for its column, modulo
-        2³². That makes columns uncorrelated, takes few draws, and starts every device alike.
+        An entry is the product of a random word for its run of rows and an odd one for its place
+        there, modulo 2³². That makes columns uncorrelated, takes few draws, and starts every device
+        alike.
         """
         (n, width), guess = self.basis.shape, self.operator.guess
-        first = self._beside(guess / np.linalg.norm(guess))
-        words = self.run.rng(0).bit_generator.random_raw((n + width + 1) // 2).view(np.int32)
-        by_column, by_row = beside(first, words[:width] | 1), beside(first, words[width:, None])
+        first, places = self._beside(guess / math.sqrt(guess @ guess)), _RUN * width
+        words = self.run.rng(0).bit_generator.random_raw((places + n // _RUN) // 2 + 1)
+        words = words.view(np.int32)
+        by_place, by_run = beside(first, words[:places] | 1), beside(first, words[places:, None])
         step = 1 / (_WORD_DEVIATION * math.sqrt(n))
 
         def fill(span: slice) -> None:
-            noise = (by_row[span] * by_column).astype(np.float32)
+            runs, skipped = by_run[span.start // _RUN : -(-span.stop // _RUN)], span.start % _RUN
+            noise = (runs * by_place).astype(np.float32).reshape(-1, width)
+            noise = noise[skipped : skipped + span.stop - span.start]
             noise *= step
             noise[:, 0] = first[span]
             write_rows(self.basis, span, noise)

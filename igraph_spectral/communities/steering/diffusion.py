@@ -107,7 +107,7 @@ def _strongest_columns(matrix: Csr, known: Clusters, steps: int, run: Run) -> In
         potentials, spare = (aligned_zeros(n, block.size, np.float32) for _ in range(2))
         feed(potentials)
         for _ in range(steps):
-            multiply(walk, potentials, spare, PLAIN_PRODUCT, run)
+            multiply(walk, potentials, spare, PLAIN_PRODUCT)
             potentials, spare = spare, potentials
             feed(potentials)
             run.progress.step("diffusing")
