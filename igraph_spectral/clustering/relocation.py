@@ -5,7 +5,8 @@ A few such moves, each chosen for its predicted gain, do the work of many random
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Reals
+from ..runtime.arrays import Floats, Indices, Reals
+from ..runtime.compilation import uncounted_kernel
 from ..runtime.run import Run
 from .kmeans import Grouping, KMeansFit, lloyd
 
@@ -17,8 +18,9 @@ _MERGE_DISCOUNT = 1.5  # A merge costs less than Ward's rise, as other clusters 
 
 def relocate_centres(points: Reals, fit: KMeansFit, tolerance: float, run: Run) -> KMeansFit:
     """Return a fit whose inertia is no higher."""
-    for attempt in range(_MOST_ROUNDS if len(fit.centres) > 2 else 0):
-        centres = _propose(points, fit, run.rng(2, attempt))
+    rng = run.rng(2)
+    for _ in range(_MOST_ROUNDS if len(fit.centres) > 2 else 0):
+        centres = _propose(points, fit, rng)
         if centres is None:
             break
         moved = lloyd(points, centres, tolerance, run, near=Grouping.of_fit(points, fit))
@@ -40,13 +42,14 @@ def _propose(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> Floats 
     while True:
         split = int(gains.argmax())
         costs[split] = costs[:, split] = np.inf
-        pair = list(divmod(int(costs.argmin()), sizes.size))
-        if gains[split] <= costs[tuple(pair)]:
+        kept, freed = divmod(int(costs.argmin()), sizes.size)
+        if gains[split] <= costs[kept, freed]:
             return centres if moves else None
-        centres[pair[0]] = np.average(centres[pair], axis=0, weights=sizes[pair])
-        centres[[split, pair[1]]] = halves[split]
-        costs[pair] = costs[:, pair] = np.inf
-        gains[[split, *pair]] = 0
+        share = sizes[freed] / (sizes[kept] + sizes[freed])
+        centres[kept] += share * (centres[freed] - centres[kept])
+        centres[split], centres[freed] = halves[split]
+        for used in (split, kept, freed):
+            costs[used], costs[:, used], gains[used] = np.inf, np.inf, 0
         moves += 1
 
 
@@ -63,15 +66,28 @@ def _splits(points: Reals, fit: KMeansFit, rng: np.random.Generator) -> tuple[Fl
     """Run 2-means inside every cluster. Return the means of the halves, and the fall in inertia."""
     k, dimensions = fit.centres.shape
     # Each starts toward one of its points, drawn by squared distance as in k-means++.
-    order = np.argsort(fit.distances / rng.exponential(size=len(points)))
-    drawn = np.empty(k, np.intp)
-    drawn[fit.labels[order]] = order
+    keys, highest = fit.distances / rng.standard_exponential(len(points)), np.zeros(k)
+    np.maximum.at(highest, fit.labels, keys)
+    drawn, winners = np.empty(k, np.intp), (keys == highest.take(fit.labels)).nonzero()[0]
+    drawn[fit.labels[winners]] = winners
     directions, middles = points[drawn] - fit.centres, fit.centres
-    grouping = Grouping(points, 2 * k)
+    grouping, sides = Grouping(points, 2 * k), np.empty(len(points), np.int32)
     for _ in range(_SPLIT_ITERATIONS):
-        heights = np.einsum("ij,ij->i", points, directions.astype(np.float32).take(fit.labels, 0))
-        is_upper = heights > (directions * middles).sum(axis=1).take(fit.labels)
-        grouping.relabel(slice(None), 2 * fit.labels + is_upper, grouping.sums)
-        sizes, halves = grouping.sums[:, -1].reshape(k, 2), grouping.means.reshape(k, 2, dimensions)
-        directions, middles = halves[:, 1] - halves[:, 0], halves.mean(axis=1)
-    return halves, (directions**2).sum(axis=1) * sizes.prod(axis=1) / sizes.sum(axis=1)
+        _take_sides(points, fit.labels, directions, np.vecdot(directions, middles), sides)
+        grouping.relabel(slice(None), sides, grouping.sums)
+        halves = grouping.means.reshape(k, 2, dimensions)
+        directions, middles = halves[:, 1] - halves[:, 0], (halves[:, 1] + halves[:, 0]) / 2
+    lower, upper = grouping.sums[:, -1].reshape(k, 2).T
+    return halves, np.vecdot(directions, directions) * lower * upper / (lower + upper)
+
+
+@uncounted_kernel
+def _take_sides(
+    points: Reals, labels: Indices, directions: Floats, borders: Floats, sides: Indices
+) -> None:
+    """Give each point 2c or 2c + 1, by its side of the plane through its cluster c."""
+    for point in range(labels.size):
+        cluster, height = np.uint32(labels[point]), 0.0
+        for dimension in range(points.shape[1]):
+            height += points[point, dimension] * directions[cluster, dimension]
+        sides[point] = 2 * labels[point] + (height > borders[cluster])

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..algorithms.components import Components
 from ..linalg.eigensolver import Eigenpairs, leading_eigenpairs
-from ..linalg.graph_matrix import GraphMatrix, SparseOperator
+from ..linalg.graph_matrix import GraphMatrix, SparseOperator, in_quick_order
 from ..linalg.magnitude import largest_eigenpairs
 from ..linalg.tolerance import Tolerance
 from ..runtime.arrays import Floats, Indices, Mask
@@ -69,6 +69,8 @@ class Spectrum:
 
     def select(self, k: int, extra: int = 0) -> dict[int, ComponentSpectrum]:
         """Return the k + `extra` vectors for k clusters, by component."""
+        if len(self.solved) == 1:
+            return {c: p._replace(pairs=p.pairs.first(k + extra)) for c, p in self.solved.items()}
         counts = Counter(component for *_, component in heapq.nsmallest(k + extra, self._queue(k)))
         return {
             component: part._replace(pairs=part.pairs.first(counts[component]))
@@ -160,6 +162,7 @@ def _solver(
     eigenpairs = largest_eigenpairs if by_magnitude else leading_eigenpairs
 
     def solve(vertices: Indices, count: int) -> ComponentSpectrum:
+        vertices = in_quick_order(matrix.adjacency, vertices)
         operator = SparseOperator(matrix, vertices, run)
         return ComponentSpectrum(
             vertices, eigenpairs(operator, min(count, vertices.size), tolerance, run)

@@ -9,7 +9,8 @@ from ..linalg.passes import extremes
 from ..linalg.rows import map_rows
 from ..linalg.selection import without_diagonal
 from ..runtime.arrays import Floats
-from .network import Network, symmetric_network
+from .loops import count_loops
+from .network import EdgeNetwork, Network, symmetric_network
 
 # Weights are heavy-tailed if, among each vertex's heaviest edge, the top outweigh the typical by
 # this much. Lower values also damp harmless weights; kernels, which are bounded, stay near 1.
@@ -19,6 +20,7 @@ _HEAVY_TAILED = 2.0
 _DAMPED_PER_VERTEX = 10
 _SAMPLED_WEIGHTS = 2**20  # They place that start within a thousandth of the edges.
 _LEAST_RATIO = 1e-87  # Lighter weights would underflow when squared.
+_SMALL_RATIO = 1e-4  # Adding 1 to less would leave under twelve digits.
 
 
 class Conditioned(NamedTuple):
@@ -42,7 +44,9 @@ def tame(network: Network) -> Conditioned:
 
 def drop_loops(network: Network) -> Conditioned:
     """Drop the loops, unless there is nothing else. They say nothing about who belongs together."""
-    matrix = without_diagonal(network.signed)
+    # A list of edges shows its loops in a tenth of the time that the rows would take.
+    is_loopless = isinstance(network, EdgeNetwork) and not count_loops(network)
+    matrix = network.signed if is_loopless else without_diagonal(network.signed)
     if 0 < matrix.data.size < network.signed.data.size:
         return Conditioned(symmetric_network(matrix), True, False)
     undirected = symmetric_network(network.signed) if network.directed else network
@@ -52,7 +56,7 @@ def drop_loops(network: Network) -> Conditioned:
 def damp_weights(plain: Conditioned) -> Conditioned | None:
     """Take logarithms of heavy-tailed weights, lest a few edges decide. None for other weights."""
     matrix = plain.network.symmetric
-    if not _is_heavy_tailed(matrix):
+    if matrix.is_pattern or not _is_heavy_tailed(matrix):
         return None
     connected = np.count_nonzero(plain.network.strength)
     share = max(0.5, 1 - _DAMPED_PER_VERTEX * connected / matrix.data.size)
@@ -61,8 +65,11 @@ def damp_weights(plain: Conditioned) -> Conditioned | None:
     def damp(first: int, stop: int) -> None:
         entries = slice(matrix.indptr[first], matrix.indptr[stop])
         with np.errstate(over="ignore", under="ignore"):
-            ratios = np.divide(matrix.data[entries], pivot, out=logarithms[entries])
-        np.log1p(ratios.clip(_LEAST_RATIO, np.finfo(float).max, out=ratios), out=ratios)
+            ratios = matrix.data[entries] / pivot
+        ratios.clip(_LEAST_RATIO, np.finfo(float).max, out=ratios)
+        # `log1p` takes three times as long.
+        np.log(np.add(ratios, 1, out=logarithms[entries]), out=logarithms[entries])
+        np.log1p(ratios, out=logarithms[entries], where=ratios < _SMALL_RATIO)
 
     map_rows(damp, matrix)
     if plain.network.is_signed:

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from typing import Any
 
 import igraph as ig
@@ -122,9 +123,10 @@ def _as_floats(values: list[Any] | np.ndarray, naming: Callable[[int], str]) -> 
 
 def _packed(values: list[Any]) -> Floats:
     """Convert numbers. Unlike NumPy, this takes neither text nor None."""
-    numbers = np.empty(len(values))
-    struct.pack_into(f"{len(values)}d", numbers.data, 0, *values)
-    return numbers
+    if values and type(values[0]) is int:  # Python would make a float object of each.
+        with suppress(struct.error):
+            return np.frombuffer(struct.Struct(f"{len(values)}q").pack(*values), "q").astype(float)
+    return np.frombuffer(struct.Struct(f"{len(values)}d").pack(*values)).copy()
 
 
 def _is_number(value: Any) -> bool:

@@ -34,9 +34,14 @@ class Csr(NamedTuple):
         return self.indptr.size - 1
 
     @property
+    def is_pattern(self) -> bool:
+        """Whether the entries come from `ones`. Other entries may all be 1 too."""
+        return isinstance(self.data.base, _Ones)
+
+    @property
     def is_signed(self) -> bool:
         """Whether some entry is negative. It takes a pass over them."""
-        return bool(self.data.min(initial=0) < 0)
+        return not self.is_pattern and bool(self.data.min(initial=0) < 0)
 
     def absolute(self) -> "Csr":
         """Return the matrix without its signs."""
@@ -60,6 +65,8 @@ class Csr(NamedTuple):
 
     def row_sums(self) -> Floats:
         """Return the sum of each row."""
+        if self.is_pattern:
+            return np.subtract(self.indptr[1:], self.indptr[:-1], dtype=np.float64)
         sums = np.empty(self.n)
         current_run().map(
             lambda span: _sum_rows(self.indptr[span.start :], self.data, sums[span]),
@@ -68,10 +75,15 @@ class Csr(NamedTuple):
         return sums
 
 
+class _Ones(np.ndarray):
+    """Owns the entries of an unweighted matrix, and so tells them from others without a pass."""
+
+
 def ones(size: int) -> Floats:
     """Return the entries of an unweighted matrix, which must not be written to."""
-    unit = np.broadcast_to(1.0, size)
-    return unit if size >= _MANY_ENTRIES else converted(unit, np.float64)
+    if size >= _MANY_ENTRIES:
+        return np.broadcast_to(1.0, size)
+    return converted(np.broadcast_to(1.0, size), np.float64, _Ones).view(np.ndarray)
 
 
 def entry_rows(indptr: Offsets) -> Indices:
@@ -81,10 +93,11 @@ def entry_rows(indptr: Offsets) -> Indices:
 
 def row_spans(indptr: Offsets, entries: int = 2**17) -> list[slice]:
     """Cut the rows into tasks of about `entries` entries, and into no more than are useful."""
-    n, tasks = indptr.size - 1, min(int(indptr[-1]) // max(entries, 1) + 1, MOST_TASKS)
+    n, size = indptr.size - 1, int(indptr[-1])
+    tasks = min(size // max(entries, 1) + 1, MOST_TASKS)
     if tasks == 1:
         return [slice(0, n)]
-    cuts = np.searchsorted(indptr, np.arange(tasks) * (indptr[-1] // tasks)).tolist()
+    cuts = indptr.searchsorted([task * (size // tasks) for task in range(tasks)]).tolist()
     return [slice(start, stop) for start, stop in pairwise([*cuts, n])]
 
 

@@ -27,6 +27,7 @@ _DENSE_ROWS = 160  # Up to here, LAPACK's cubic time is less than the overhead o
 _WIDE, _HALVES_PER_LINE = 256, 32
 _STALLED_PRODUCTS_PER_ROW = 10  # After so many, a dense decomposition is the quicker way on.
 _MOST_HALF_PRODUCTS = 200  # Longer filters gather more rounding than half precision can bear.
+_MEASURABLE = 3  # Rounding adds 2% to a residual that is so many times its floor.
 _FREE_ACCURACY = 2e-6  # The relative residual that single precision reaches on small matrices.
 _NEGLIGIBLE_WORK = 2e7  # Multiplications; about a millisecond.
 
@@ -112,7 +113,8 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
         residual_norms = space.residual_norms[:count]
         excess = residual_norms / targets
         finest = float(np.min(targets))
-        needs_digits = space.basis.dtype == np.float16 and finest <= half_floor
+        is_blurred = tolerance.is_promised and residual_norms.max() < _MEASURABLE * half_floor
+        needs_digits = space.basis.dtype == np.float16 and (finest <= half_floor or is_blurred)
         is_trusted = space.is_sound(count, finest) and not (needs_digits or space.is_crowded(count))
         converged = bool(excess.max() <= 1) and is_trusted
         if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(

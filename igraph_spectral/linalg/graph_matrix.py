@@ -15,7 +15,7 @@ from ..runtime.devices import beside
 from ..runtime.run import Run, spans
 from ..runtime.simd import as_stored, converts_half_precision, store_item
 from . import cuda_product, product
-from .csr import Csr, entry_rows, prefetch_row, row_spans
+from .csr import Csr, entry_rows, prefetch_row, row_spans, sort_by_key
 from .dense import inner_products
 from .operator import Bulk, Pattern, Recurrence, in_turn
 from .passes import gather, number
@@ -23,6 +23,8 @@ from .product import SparseRows
 from .sketch import Sketcher
 
 _VERTICES_PER_TASK = 2**15  # Enough to outweigh a handover.
+_STRETCH = 512  # Longer ones would part neighbours that were close in memory.
+_LONG_ROW = 63  # Its end is rare enough to be mistaken.
 _ROWS_PER_SUM = 4096  # Longer sums lose too much in single precision.
 # A block of more numbers outgrows the nearer caches, so that products gain by half precision.
 _HALVED_BLOCK = 2**19
@@ -63,6 +65,16 @@ class GraphMatrix:
     def has_diagonal(self) -> bool:
         """Whether `diagonal` adds anything."""
         return bool(self.diagonal.any())
+
+
+def in_quick_order(matrix: Csr, vertices: Indices) -> Indices:
+    """Sort each stretch of the vertices by degree, so that the ends of rows are predictable."""
+    if vertices.size <= _STRETCH:
+        return vertices
+    keys = np.minimum(matrix.indptr[1:].take(vertices) - matrix.indptr.take(vertices), _LONG_ROW)
+    keys += np.arange(vertices.size) // _STRETCH * (_LONG_ROW + 1)
+    count = (vertices.size // _STRETCH + 1) * (_LONG_ROW + 1)
+    return sort_by_key(count, keys.astype(np.int32), vertices, np.empty(0), False).indices
 
 
 class SparseOperator:
@@ -109,9 +121,9 @@ class SparseOperator:
         return Sketcher.if_worthwhile(self.n, width, self._run) if on_cpu else None
 
     def bulk(self, dtype: Any) -> Bulk | None:
-        """Measure the rows, unless a diagonal spreads the eigenvalues."""
+        """Measure the rows of a normalized matrix. In others, hubs spread the eigenvalues."""
         self.rows(dtype)
-        return None if self._matrix.has_diagonal else self._bulk
+        return self._bulk if self._matrix.guess is None else None
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""

@@ -17,9 +17,9 @@ MOST_TASKS = 64  # Enough for any number of cores; each further task costs a han
 _IN_ORDER, _AT_RANDOM = 2 * NUMBERS_PER_TASK, NUMBERS_PER_TASK // 4  # Items that repay a task.
 
 
-def converted(array: np.ndarray, dtype: type) -> np.ndarray:
+def converted(array: np.ndarray, dtype: type, kind: type = np.ndarray) -> np.ndarray:
     """Return a copy of another type."""
-    copy: np.ndarray = np.empty(array.size, dtype)
+    copy: np.ndarray = kind(array.size, dtype)
     _map(lambda span: np.copyto(copy[span], array[span], "unsafe"), array.size, _IN_ORDER)
     return copy
 
@@ -30,7 +30,8 @@ def extremes(array: np.ndarray) -> tuple[float, float]:
         return math.nan, math.nan
     stored = array if array.strides[0] else array[:1]
     parts = _map(lambda span: (stored[span].min(), stored[span].max()), stored.size, _IN_ORDER)
-    return float(np.min(parts)), float(np.max(parts))
+    bounds = np.array(parts)
+    return float(bounds.min()), float(bounds.max())
 
 
 def gather(values: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
 # share of it, and the wanted values by the second. More would damp wanted vectors.
 _CUT_LIFT, _VALUE_LIFT = 1.0, 0.65
 _HIGHEST_LIFT = 0.7  # Of the way to the upper bound.
-_OVERSHOOT = 1.8  # A filter aims this far past the tolerance: a degree costs less than a round.
+_OVERSHOOT = 2.0  # A filter aims this far past the tolerance: a degree costs less than a round.
 _QUICK_GAIN = 10  # A round that divides the residuals by more has found a gap.
 _ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
 # The work still to come is taken as at most this many times that done. More turns to the inverse

@@ -29,7 +29,7 @@ def test_fused_product_equals_scipy(n, width, dtype):
         matrix.data.astype(dtype),
         diagonal.astype(np.promote_types(dtype, np.float32)),
     )
-    with start_run(threads=2) :
+    with start_run(threads=2):
         multiply(rows, block, out, Recurrence(2.0, 0.5, -1.0))
     np.testing.assert_allclose(out, expected, atol=50 * np.finfo(dtype).eps)
 
