@@ -75,7 +75,7 @@ def move_centres(sums: Floats, terms: Reals) -> float:
             for dimension in range(dimensions):
                 term = np.float32(-2 / size * sums[centre, dimension])
                 step = term - terms[centre, dimension]
-                square, shift = square + term * term, shift + step * step
+                square, shift = square + np.float64(term * term), shift + step * step
                 terms[centre, dimension] = term
             terms[centre, dimensions], fall = square / 4, fall + size * shift / 4
     return fall

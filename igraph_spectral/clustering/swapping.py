@@ -1,5 +1,7 @@
 """Random swaps, which bring k-means on few points as low as a hundred restarts would."""
 
+from typing import Any
+
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Reals
@@ -42,8 +44,9 @@ def swap_centres(points: Reals, fit: KMeansFit, run: Run) -> KMeansFit:
 def _iterate(scoring: Scoring, labels: Indices, sums: Floats, terms: Reals, bar: float) -> float:
     """Run Lloyd's iteration in place, until it settles or falls too slowly to get below `bar`."""
     inertia = np.inf
+    start: Any = np.int64(0)  # For a literal, numba would compile the search again.
     for _ in range(_MOST_ITERATIONS):
-        previous, inertia = inertia, find_nearest(scoring, terms, np.int64(0), labels.size)
+        previous, inertia = inertia, find_nearest(scoring, terms, start, labels.size)
         fall = previous - inertia
         if fall <= 1e-6 * inertia or inertia - 10 * fall > bar:
             break
