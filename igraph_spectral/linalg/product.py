@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Floats, Indices, Offsets, Reals
+from ..runtime.atomics import fetch_add
 from ..runtime.branchless import opaque
 from ..runtime.compilation import inline, uncounted_inline, uncounted_kernel
 from ..runtime.memory import require_memory
@@ -21,22 +22,15 @@ from ..runtime.simd import (
     stored_per_line,
     summed_per_line,
 )
-from ..runtime.team import (
-    NO_TASK,
-    await_task,
-    finish_task,
-    new_board,
-    offer_tasks,
-    team_size,
-    work_as_team,
-)
+from ..runtime.team import await_value, team_size, work_as_team
 from .operator import Recurrence
 from .passes import MOST_TASKS
 
 _ENTRIES_AHEAD = 32  # Fewer leave the loop waiting for memory; more evict rows before their use.
 _LINES_PER_STRIP = 4  # More sums would not fit the registers.
 _LINES_PER_TASK = 2**14  # Smaller tasks balance the threads better, but each has to be claimed.
-_LINES_PER_READ = 4  # A team's work is counted in reads that take so much longer.
+_LINES_PER_READ = 2  # A team's work is counted in reads that take so much longer.
+_FINISHED, _ARRIVED = 0, 1  # The team's counters. The first runs up to 0.
 
 Terms = tuple[float, float, float]  # A `Recurrence`, as kernels take it.
 
@@ -79,14 +73,14 @@ def multiply(matrix: SparseRows, block: Reals, out: Reals, *steps: Recurrence) -
     blocks, terms = (as_stored(block), as_stored(out)), np.array(steps, float)
     strip = _LINES_PER_STRIP * LINE_BYTES // max(block.itemsize, 4)
     lines = matrix.indices.size * -(-min(strip, block.shape[1]) * block.itemsize // LINE_BYTES)
-    work = lines * len(steps) // _LINES_PER_READ
-    # No row depends on how they are cut up, so each thread can have the same number of tasks.
+    work = lines // _LINES_PER_READ
     team = team_size(work)
-    tasks = 1 if team == 1 else team * (min(lines // _LINES_PER_TASK, MOST_TASKS) // team + 1)
+    tasks = 1 if team == 1 else min(lines // _LINES_PER_TASK, MOST_TASKS) // team + 1
     # One strip of a wide block stays in cache where the whole would not, so strips go one by one.
     for column in range(0, block.shape[1], strip):
-        shared = tasks, new_board(tasks), np.zeros(1, np.int64)
-        work_as_team(partial(multiply_rows, matrix, blocks, terms, column, *shared), work)
+        board = np.zeros((len(steps), team + 1, LINE_BYTES // 8), np.int64)
+        board[:, team, _FINISHED] = -team * tasks
+        work_as_team(partial(multiply_rows, matrix, blocks, terms, column, tasks, board), work)
 
 
 @uncounted_kernel
@@ -97,32 +91,41 @@ def multiply_rows(
     column: int,
     tasks: int,
     board: Offsets,
-    done: Offsets,
 ) -> None:
     """As one of a team, set out ← α (matrix − shift) block + β out for each step (α, shift, β).
 
     It covers the strip that starts at `column`. Both blocks come from `aligned_zeros`.
+
+    The rows fall into a share of `tasks` for each member, who does its own before it helps others.
+    Rows that changed hands at every step would cost more than a second core gains. For each step,
+    the board has a cache line per share that counts the tasks taken, and one for the whole team.
     """
-    lanes = summed_per_line(blocks[0])
-    lines = (blocks[0].shape[1] - column) // lanes
-    while True:
-        task = await_task(board)
-        if task == NO_TASK:
-            return
-        step = done[0]
+    lanes, team = summed_per_line(blocks[0]), board.shape[1] - 1
+    lines, member = (blocks[0].shape[1] - column) // lanes, fetch_add(board[0, team], _ARRIVED, 1)
+    for step in range(len(steps)):
         block, out = blocks[step % 2], blocks[1 - step % 2]
-        terms = steps[step, 0], steps[step, 1], steps[step, 2]
-        rows = _first_row(matrix.indptr, task, tasks), _first_row(matrix.indptr, task + 1, tasks)
-        if lines >= _LINES_PER_STRIP:
-            _multiply_strip(matrix, block, out, terms, rows, column, _LINES_PER_STRIP)
-        else:
-            if lines >= 2:
-                _multiply_strip(matrix, block, out, terms, rows, column, 2)
-            if lines % 2:
-                _multiply_strip(matrix, block, out, terms, rows, column + (lines - 1) * lanes, 1)
-        if finish_task(board):
-            done[0] = step + 1
-            offer_tasks(board, tasks if step + 1 < len(steps) else 0)
+        terms, finished = (steps[step, 0], steps[step, 1], steps[step, 2]), 0
+        for turn in range(team):
+            share = (member + turn) % team
+            while True:
+                task = fetch_add(board[step, share], 0, 1)
+                if task >= tasks:
+                    break
+                task += share * tasks
+                rows = (
+                    _first_row(matrix.indptr, task, team * tasks),
+                    _first_row(matrix.indptr, task + 1, team * tasks),
+                )
+                if lines >= _LINES_PER_STRIP:
+                    _multiply_strip(matrix, block, out, terms, rows, column, _LINES_PER_STRIP)
+                elif lines >= 2:
+                    _multiply_strip(matrix, block, out, terms, rows, column, 2)
+                if lines < _LINES_PER_STRIP and lines % 2:
+                    last = column + (lines - 1) * lanes
+                    _multiply_strip(matrix, block, out, terms, rows, last, 1)
+                finished += 1
+        fetch_add(board[step, team], _FINISHED, finished)
+        await_value(board[step, team], _FINISHED)
 
 
 @uncounted_inline
