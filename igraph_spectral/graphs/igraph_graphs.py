@@ -5,7 +5,7 @@ from typing import Any
 import igraph as ig
 import numpy as np
 
-from ..runtime.arrays import Floats
+from ..runtime.arrays import Floats, Indices
 from .capsule import endpoints
 from .edges import Edges
 from .network import EdgeNetwork
@@ -16,11 +16,16 @@ class GraphNetwork(EdgeNetwork):
     """An igraph graph's edges, exported once."""
 
     def __init__(self, graph: ig.Graph, weights: Weights) -> None:
-        self._graph, self._weights = graph, edge_weights(graph, weights)
-        self.identities = vertex_identities(graph)
-        edges = Edges(*endpoints(graph), np.empty(0) if self._weights is None else self._weights)
+        self._graph, self.identities = graph, vertex_identities(graph)
+        given = edge_weights(graph, weights)
+        self._take_edges(graph.vcount(), endpoints(graph), given, graph.is_directed())
+
+    def _take_edges(
+        self, n: int, ends: tuple[Indices, Indices], weights: Floats | None, directed: bool
+    ) -> None:
+        self._weights, edges = weights, Edges(*ends, np.empty(0) if weights is None else weights)
         edges = edges if edges.weights.all() else edges.only(edges.weights != 0)
-        super().__init__(graph.vcount(), edges, graph.is_directed())
+        super().__init__(n, edges, directed)
 
     @property
     def graph(self) -> ig.Graph:

@@ -12,7 +12,7 @@ from .igraph_graphs import GraphNetwork
 from .layers import joined_layers
 from .matrices import canonical_copy, is_symmetric
 from .network import Network, SignedMatrixNetwork
-from .networkx_graphs import from_networkx, is_networkx
+from .networkx_graphs import NetworkXNetwork, from_networkx, is_networkx
 from .weights import Weights
 
 
@@ -44,8 +44,10 @@ def check_graph(graph: Any) -> ig.Graph:
 
 def exported(graph: Any, weights: Weights) -> Network:
     """Check anything but a `Network` that `as_network` takes, and return its network."""
-    if isinstance(graph, ig.Graph) or is_networkx(graph):
-        return GraphNetwork(check_graph(graph), weights)
+    if isinstance(graph, ig.Graph):
+        return GraphNetwork(graph, weights)
+    if is_networkx(graph):
+        return NetworkXNetwork(graph, weights)
     if is_anndata(graph):
         return with_cells(exported(connectivities(graph), weights), graph)
     if not sp.issparse(graph):

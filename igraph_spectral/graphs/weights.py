@@ -3,7 +3,8 @@
 import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import igraph as ig
 import numpy as np
@@ -18,21 +19,43 @@ Weights = str | Sequence[float] | np.ndarray | None
 _RULE = "weights must be finite numbers"
 
 
-def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
+class EdgeTable(NamedTuple):
+    """The number of edges, their attributes, and how to read one and to name an edge."""
+
+    size: int
+    attributes: list[str]
+    values_of: Callable[[str], Any]
+    naming: Callable[[int], str]
+
+    @classmethod
+    def of(cls, graph: ig.Graph) -> "EdgeTable":
+        """Read from the graph as it is then."""
+        values_of, naming = graph.es.get_attribute_values, partial(name_edge, graph)
+        return cls(graph.ecount(), graph.edge_attributes(), values_of, naming)
+
+    @property
+    def weight_attribute(self) -> str | None:
+        """The one that ``weights="auto"`` takes."""
+        names = self.attributes
+        return "weight" if "weight" in names else usual_weights(names, self.values_of)
+
+
+def edge_weights(graph: ig.Graph | EdgeTable, weights: Weights) -> Floats | None:
     """Return one weight per edge, or `None` for an unweighted graph."""
+    table = graph if isinstance(graph, EdgeTable) else EdgeTable.of(graph)
     values: Any = weights
     if isinstance(weights, str) and weights == "auto":
-        name = weight_attribute(graph)
-        values = None if name is None else graph.es[name]
+        name = table.weight_attribute
+        values = None if name is None else table.values_of(name)
         if name not in (None, "weight"):
             values = as_weights(str(name), values)
     elif isinstance(weights, str):
-        if weights not in graph.edge_attributes():
+        if weights not in table.attributes:
             raise ValueError(
                 f"{spelled('weights', weights)} is not an edge attribute; "
-                f"the graph has {graph.edge_attributes()}"
+                f"the graph has {table.attributes}"
             )
-        values = graph.es[weights]
+        values = table.values_of(weights)
     if values is None:
         return None
     if not isinstance(values, Iterable) or isinstance(values, Mapping | Set | bytes):
@@ -41,20 +64,19 @@ def edge_weights(graph: ig.Graph, weights: Weights) -> Floats | None:
             f"got {type(values).__name__}"
         )
     values = np.asarray(values) if hasattr(values, "__array__") else _as_list(values)
-    if np.ndim(values[:0]) != 1 or len(values) != graph.ecount():
+    if np.ndim(values[:0]) != 1 or len(values) != table.size:
         raise ValueError(
-            f"weights has {len(values)} values, but the graph has {graph.ecount()} edges; "
+            f"weights has {len(values)} values, but the graph has {table.size} edges; "
             "give a flat sequence with one per edge"
         )
-    numbers = _as_floats(values, lambda edge: name_edge(graph, edge))
-    check_weights(numbers, lambda edge: name_edge(graph, edge), _remedy())
+    numbers = _as_floats(values, table.naming)
+    check_weights(numbers, table.naming, _remedy())
     return numbers
 
 
 def weight_attribute(graph: ig.Graph) -> str | None:
     """Return the edge attribute that ``weights="auto"`` takes."""
-    names = graph.edge_attributes()
-    return "weight" if "weight" in names else usual_weights(names, graph.es.get_attribute_values)
+    return EdgeTable.of(graph).weight_attribute
 
 
 def usual_weights(names: Iterable[str], values_of: Callable[[str], Any]) -> str | None:

@@ -5,6 +5,7 @@ from sklearn.cluster import KMeans
 import igraph_spectral as igs
 from igraph_spectral.clustering import assignment
 from igraph_spectral.clustering.kmeans import lloyd
+from igraph_spectral.clustering.nearest import Centres
 from igraph_spectral.clustering.relocation import relocate_centres
 from igraph_spectral.runtime.run import start_run
 from tests.answers import ari
@@ -56,3 +57,11 @@ def test_small_graphs_end_as_low_as_a_hundred_restarts(seed):
     points, labels = partition.embedding.vectors, partition.labels
     inertia = sum(points[labels == c].var(axis=0).sum() * (labels == c).sum() for c in range(8))
     assert inertia <= 1.001 * KMeans(8, n_init=100, random_state=0).fit(points).inertia_
+
+
+@pytest.mark.parametrize(("n", "k", "dimensions"), [(1, 1, 1), (17, 5, 3), (1000, 33, 40)])
+def test_each_point_gets_its_nearest_centre(n, k, dimensions):
+    rng = np.random.default_rng(0)
+    points, centres = rng.random((n, dimensions), np.float32), rng.random((k, dimensions))
+    expected = ((points[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)
+    assert Centres(centres, points).nearest(points).tolist() == expected.tolist()

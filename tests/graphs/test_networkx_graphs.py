@@ -1,3 +1,5 @@
+import pickle
+
 import igraph as ig
 import networkx as nx
 import numpy as np
@@ -75,3 +77,30 @@ def test_few_edges_and_late_attributes(kind, edges):
     graph.add_nodes_from(NODES)
     graph.add_edges_from(edges)
     assert np.array_equal(igs.adjacency(graph).toarray(), nx.to_numpy_array(graph))
+
+
+@pytest.mark.parametrize("nodes", [[0, 1, 2, 3], [3, 1, 0, 2]])
+def test_whole_numbers_are_places_only_where_they_come_in_order(nodes):
+    graph = nx.empty_graph(nodes)
+    graph.add_edges_from([(0, 1.0), (np.int64(3), 2), (True, 3)])
+    assert (igs.adjacency(graph) != nx.to_scipy_sparse_array(graph)).nnz == 0
+
+
+def test_the_igraph_graph_is_built_on_first_use_from_the_graph_as_it_was():
+    graph = nx.karate_club_graph()
+    expected, partition = check_graph(graph), igs.spectral_clustering(graph, 2)
+    clubs = partition.network.vertex_values("club")
+    partition = pickle.loads(pickle.dumps(partition))
+    assert "_graph" not in vars(partition.network)
+    graph.clear()
+    assert partition.graph.get_edgelist() == expected.get_edgelist()
+    assert partition.graph.es["weight"] == expected.es["weight"]
+    assert partition.graph.vs["club"] == clubs == expected.vs["club"]
+    assert not partition.network.was_edited()
+    partition.graph.delete_vertices(0)
+    assert partition.network.was_edited()
+
+
+def test_a_bad_weight_is_named_by_its_nodes():
+    with pytest.raises(ValueError, match=r"edge 1 \('b', 'c'\) has weight 'x'"):
+        igs.spectral_clustering(nx.Graph([("a", "b"), ("b", "c", {"weight": "x"})]), 2)

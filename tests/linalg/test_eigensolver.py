@@ -1,9 +1,11 @@
 import igraph as ig
 import numpy as np
 import pytest
+import scipy.sparse as sp
+from scipy.sparse.linalg import eigsh
 
 import igraph_spectral as igs
-from igraph_spectral.linalg import eigensolver
+from igraph_spectral.linalg import eigensolver, graph_matrix
 from igraph_spectral.linalg.schedule import Schedule
 from tests.answers import dense_adjacency
 
@@ -70,3 +72,21 @@ def test_the_values_of_a_few_hubs_excuse_no_error_in_the_next():
     graph.add_edges(np.c_[rng.integers(5, size=60_000), rng.integers(30_000, size=60_000)].tolist())
     found, exact = (igs.embed(graph, 6, method="adjacency", tol=tol) for tol in (None, 1e-6))
     np.testing.assert_allclose(found.eigenvalues, exact.eigenvalues, rtol=0.05)
+
+
+@pytest.mark.parametrize("k", [3, 12, 25])
+@pytest.mark.parametrize("degree", [10, 150])
+@pytest.mark.parametrize("halved", [0, 2**40])
+def test_eigenvalues_far_below_the_bulk_are_not_taken_for_leading_ones(
+    k, degree, halved, monkeypatch
+):
+    """In a bipartite graph each community also has a negative one, which the first filter grows."""
+    monkeypatch.setattr(graph_matrix, "_HALVED_BLOCK", halved)
+    blocks = igs.planted_partition(3000, 20, mean_degree=degree, mixing=0.2, degree_exponent=None)
+    half = igs.adjacency(igs.largest_component(blocks))
+    adjacency = sp.block_array([[None, half], [half, None]], format="csr")
+    scale = sp.diags_array((adjacency.sum(axis=1) + 3) ** -0.5)
+    expected = eigsh(scale @ adjacency @ scale, k, which="LA", v0=np.cos(np.arange(scale.shape[0])))
+    embedding = igs.embed(adjacency, k, tau=3)
+    assert embedding.converged
+    np.testing.assert_allclose(embedding.eigenvalues, expected[0][::-1], atol=0.03)

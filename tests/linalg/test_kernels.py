@@ -5,7 +5,7 @@ from hypothesis import given
 
 from igraph_spectral.algorithms.components import find_components
 from igraph_spectral.graphs.network import as_network
-from igraph_spectral.linalg.operator import Recurrence
+from igraph_spectral.linalg.operator import Recurrence, in_turn
 from igraph_spectral.linalg.product import SparseRows, multiply
 from igraph_spectral.runtime.run import start_run
 from igraph_spectral.runtime.simd import aligned_zeros, converts_half_precision
@@ -39,3 +39,24 @@ def test_components_are_those_of_igraph(graph):
     components = find_components(as_network(graph, None).symmetric)
     found = [sorted(components.vertices(c)) for c in range(components.sizes.size)]
     assert found == list(graph.connected_components("weak"))
+
+
+@pytest.mark.parametrize("width", [16, 112])
+def test_a_team_takes_many_steps_as_one_thread_takes_each(width):
+    rng, n = np.random.default_rng(0), 20_000
+    ends = (rng.pareto(1, (2, 15 * n)) * 500).astype(int) % n  # Rows of very uneven length.
+    matrix = sp.csr_array((rng.random(15 * n) / 500, ends), shape=(n, n), dtype=np.float32)
+    rows = SparseRows(
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int32),
+        matrix.data,
+        np.zeros(n, np.float32),
+    )
+    steps = [Recurrence(1 + step / 10, 0.5, -1.0) for step in range(5)]
+    found, expected = ([aligned_zeros(n, width, np.float32) for _ in range(2)] for _ in range(2))
+    found[0][:] = expected[0][:] = rng.standard_normal((n, width))
+    with start_run(threads=3):
+        multiply(rows, *found, *steps)
+    for block, out, step in in_turn(*expected, steps):
+        multiply(rows, block, out, step)
+    np.testing.assert_array_equal(found, expected)
