@@ -102,7 +102,7 @@ def co_cluster(
         if is_chosen := k is None:
             k = answer_without_k(cover, run).found.k
         counts = _two_counts(network, k)
-        embedding = embed_network(cover, Settings(max(counts), tau=tau), run)
+        embedding = embed_network(cover, Settings(max(counts), tau=tau, is_bipartite=True), run)
         partitions, notes = [], embedding.notes + [chosen_k_note(counts[0])] * is_chosen
         for role, side, start, count in zip(ROLES, sides, (0, network.n), counts, strict=True):
             half, among = slice(start, start + side.n), np.zeros(cover.n, bool)

@@ -1,6 +1,6 @@
 """Spectral embeddings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -46,6 +46,7 @@ class Settings(NamedTuple):
     tolerance: Tolerance | None = None
     extra: int = 0  # Vectors to solve for beyond the k.
     ignores_components: bool = False  # Take the leading vectors, on whichever components they lie.
+    is_bipartite: bool = False  # Known to be, which saves the solver a false start.
 
     @property
     def is_adaptive(self) -> bool:
@@ -301,6 +302,8 @@ def solve_embedding(
     matrix = method.matrix(shape.network.symmetric, shape.network.strength, tau)
     if shape.network.is_signed:
         matrix = lifted(shape.network.signed, shape.network.strength + tau)
+    if settings.is_bipartite:
+        matrix = replace(matrix, is_two_ended=True)
     extra = max(settings.extra, method.weighs_by_eigenvalue)
     if settings.ignores_components:
         spectrum = solve_leading(

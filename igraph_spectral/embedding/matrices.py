@@ -66,4 +66,5 @@ def _uniformly_scaled(
         guess = np.sqrt(guess) * np.sqrt(matrix @ guess / largest)
         guess = np.maximum(guess / guess.max(), 1e-100)
     radius = factor * (matrix @ guess) / guess
-    return GraphMatrix(adjacency, factor, np.ones(adjacency.n), diagonal, guess, radius, unit=unit)
+    scale = np.ones(adjacency.n)  # So each hub has an eigenvalue at either end.
+    return GraphMatrix(adjacency, factor, scale, diagonal, guess, radius, None, unit, True)

@@ -50,6 +50,8 @@ class GraphMatrix:
         The vector u.
     unit : float
         Keeps the entries within the range of single precision.
+    is_two_ended : bool
+        Whether many eigenvalues are known to lie far below the bulk.
     """
 
     adjacency: Csr
@@ -60,6 +62,7 @@ class GraphMatrix:
     radius: Floats
     rank_one: Floats | None = None
     unit: float = 1.0
+    is_two_ended: bool = False
 
     @cached_property
     def has_diagonal(self) -> bool:
@@ -121,9 +124,9 @@ class SparseOperator:
         return Sketcher.if_worthwhile(self.n, width, self._run) if on_cpu else None
 
     def bulk(self, dtype: Any) -> Bulk | None:
-        """Measure the rows of a normalized matrix. In others, hubs spread the eigenvalues."""
+        """Measure the rows while preparing products in this precision, if they tell anything."""
         self.rows(dtype)
-        return self._bulk if self._matrix.guess is None else None
+        return None if self._matrix.is_two_ended else self._bulk
 
     def rounding(self, dtype: Any) -> float:
         """Return the residual below which rounding in sums, long rows above all, stops progress."""

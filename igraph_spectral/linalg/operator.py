@@ -1,5 +1,6 @@
 """All that the eigensolver knows about the matrix that it decomposes."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -36,15 +37,14 @@ class Bulk(NamedTuple):
     spread: float  # Their root mean square, which is that of the eigenvalues too.
     longest: float
 
-    @property
-    def upper(self) -> float:
-        """The edge of the semicircle that the eigenvalues of a random graph fill."""
-        return 2 * self.spread
+    def below_top(self, share: float) -> float:
+        """Return the place that a small share of a random graph's eigenvalues exceed (Wigner)."""
+        return 2 * self.spread * (1 - (3 * math.pi / 32**0.5 * share) ** (2 / 3))
 
     @property
     def lower(self) -> float:
-        """A guess at the least eigenvalue. A star gives minus the length of its hub's row."""
-        return -self.spread - self.longest
+        """A guess at the least eigenvalue. On a tree it would be a bound."""
+        return -2 * self.longest
 
 
 class Operator(Protocol):

@@ -12,7 +12,7 @@ from .subspace import Subspace
 
 # The first filter damps the bulk, and so much of the spectrum at most, or so much if the bulk is
 # unknown. A higher cut gains faster on clear clusters, but damps the eigenvalues of weak ones.
-_HIGHEST_FIRST_CUT, _BLIND_CUT = 0.9, 0.65
+_HIGHEST_FIRST_CUT, _BLIND_CUT = 0.75, 0.65
 _FIRST_DEGREE = 6
 # A higher degree needs fewer Rayleigh–Ritz steps, but overshoots the tolerance by more.
 _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
@@ -20,7 +20,7 @@ _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
 # share of it, and the wanted values by the second. More would damp wanted vectors.
 _CUT_LIFT, _VALUE_LIFT = 1.0, 0.65
 _HIGHEST_LIFT = 0.7  # Of the way to the upper bound.
-_OVERSHOOT = 2.0  # A filter aims this far past the tolerance: a degree costs less than a round.
+_OVERSHOOT = 1.5  # A filter aims this far past the tolerance: a degree costs less than a round.
 _QUICK_GAIN = 10  # A round that divides the residuals by more has found a gap.
 _ROUND_COST = 10  # A Rayleigh–Ritz step, in products.
 # The work still to come is taken as at most this many times that done. More turns to the inverse
@@ -46,7 +46,8 @@ class Schedule:
         """Filter vectors about which nothing is known yet."""
         space, cut = self._space, self._spectrum_at(_BLIND_CUT)
         if space.bulk is not None:
-            cut = min(space.bulk.upper, self._spectrum_at(_HIGHEST_FIRST_CUT))
+            n, width = space.basis.shape
+            cut = min(space.bulk.below_top(width / n), self._spectrum_at(_HIGHEST_FIRST_CUT))
         # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
         usual = max(_FIRST_DEGREE, round(2 * math.log10(self._operator.n)) - 4)
         self._degree = max(2, min(usual, round(blind_degree(space, cut))))
@@ -56,7 +57,8 @@ class Schedule:
     def advance(self, excess: Floats) -> None:
         """Filter Ritz vectors whose leading residuals are `excess` times too large."""
         space = self._space
-        if space.is_crowded(excess.size):  # No value is left to cut at.
+        if space.is_crowded(excess.size):  # As in a bipartite graph.
+            space.restart()
             self.begin()
             return
         residual = space.residual_norms[: excess.size].max()

@@ -33,7 +33,8 @@ class Subspace:
         Filters damp the spectrum from here up. It starts as a guess, since the operator's bound is
         mostly far too low. Whatever lies below grows, shows in the Ritz pairs, and corrects it.
     intruders : int
-        So many of the last vectors have come in that way. They borrow the last true value.
+        So many of the last vectors have come in that way. They borrow the value before theirs,
+        since their own would pass for a wide gap.
     """
 
     values: Floats
@@ -84,7 +85,7 @@ class Subspace:
     def recur(self, steps: list[Recurrence]) -> None:
         """Filter the basis by a recurrence, whose first step may come from the residuals."""
         if self._rotation is not None:
-            self._copy_into(self.basis)
+            self.replace(self._copy_into(self.image), self.basis)
         if self._holds_residuals:
             self._step_by_residuals(steps[0])
             self.replace(self.image, self.basis)
@@ -141,16 +142,25 @@ class Subspace:
         return bool(leading.max() < limit and others.max() * norm <= max(limit * norm, accuracy))
 
     def is_crowded(self, count: int) -> bool:
-        """Tell whether intruders have taken every place after the leading vectors."""
-        return count + self.intruders >= self.values.size
+        """Tell whether intruders have taken most places after the leading vectors."""
+        return 2 * self.intruders > self.values.size - count
+
+    def restart(self) -> None:
+        """Give up the guess and all that it led to. No filter washes out a pure intruder soon."""
+        self.bulk, self.lower, self._rotation = None, self.operator.lower, None
+        self._randomize()
+        self._holds_residuals = False
 
     def _correct_lower(self) -> None:
-        reach = self.values - 2 * self.residual_norms
-        if self.bulk is None or reach.min() >= self.bulk.lower:
-            self.intruders = 0
-        else:
+        self.intruders = 0
+        if self.bulk is None:
+            return
+        # A mixture of vectors from both ends has a middling value, but a long image.
+        reach, guess = self.values - 2 * self.residual_norms, self.bulk.lower
+        is_intruder = (reach < guess) & (np.hypot(self.values, self.residual_norms) > -guess)
+        if is_intruder.any():
             self.lower = max(self.operator.lower, min(self.lower, float(reach.min())))
-            self.intruders = reach.size - max(int(np.argmax(reach < self.bulk.lower)), 1)
+            self.intruders = reach.size - max(int(is_intruder.argmax()), 1)
             borrowed = np.maximum(self.values, self.values[-1 - self.intruders])
             self.residual_norms = np.hypot(self.residual_norms, borrowed - self.values)
             self.values, self._holds_residuals = borrowed, False
@@ -167,13 +177,17 @@ class Subspace:
         self.run.map_rows(function, self.basis, self._rows_per_task)
 
     def _copy_into(self, target: Reals) -> Reals:
-        """Write as many Ritz vectors as the target has room for. It may be the basis itself."""
+        """Write as many Ritz vectors as the target has room for."""
         rotation, self._rotation, count = self._rotation, None, target.shape[1]
 
         def copy(span: slice) -> None:
             rows = read_rows(self.basis, span)
-            rows = rows[:, :count] if rotation is None else rows @ rotation[:, :count]
-            write_rows(target, span, rows)
+            if rotation is None:
+                write_rows(target, span, rows[:, :count])
+            elif target.dtype == rows.dtype:
+                np.matmul(rows, rotation[:, :count], out=target[span])
+            else:
+                write_rows(target, span, rows @ rotation[:, :count])
 
         self._map(copy)
         return target
