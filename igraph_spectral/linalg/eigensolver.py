@@ -109,13 +109,17 @@ def _iterate(space: Subspace, count: int, tolerance: Tolerance) -> Eigenpairs:
     product_cost = space.operator.entries * space.basis.shape[1]
     while True:
         space.rayleigh_ritz()
+        if space.has_intruder:  # As in a bipartite graph. Its value would pass for a wide gap.
+            space.restart()
+            schedule.begin()
+            continue
         targets = np.maximum(tolerance.targets(space.values, count), double_floor)
         residual_norms = space.residual_norms[:count]
         excess = residual_norms / targets
         finest = float(np.min(targets))
         is_blurred = tolerance.is_promised and residual_norms.max() < _MEASURABLE * half_floor
         needs_digits = space.basis.dtype == np.float16 and (finest <= half_floor or is_blurred)
-        is_trusted = space.is_sound(count, finest) and not (needs_digits or space.is_crowded(count))
+        is_trusted = space.is_sound(count, finest) and not needs_digits
         converged = bool(excess.max() <= 1) and is_trusted
         if not converged and _STALLED_PRODUCTS_PER_ROW * space.operator.n <= min(
             schedule.products, MAX_PRODUCTS

@@ -10,10 +10,9 @@ from .inverse import InverseFilter
 from .inversion_cost import InversionCost
 from .subspace import Subspace
 
-# The first filter damps the bulk, and so much of the spectrum at most, or so much if the bulk is
-# unknown. A higher cut gains faster on clear clusters, but damps the eigenvalues of weak ones.
-_HIGHEST_FIRST_CUT, _BLIND_CUT = 0.75, 0.65
-_FIRST_DEGREE = 6
+# The first filter damps the bulk, but at most this share of the spectrum. A higher cut gains faster
+# on clear clusters, but damps the wanted eigenvalues of weak ones.
+_FIRST_CUT, _FIRST_DEGREE = 0.65, 6
 # A higher degree needs fewer Rayleigh–Ritz steps, but overshoots the tolerance by more.
 _USUAL_DEGREE, _HIGHEST_DEGREE = 12, 3000
 # Ritz values lie below the eigenvalues by about their residual. The cut is raised by the first
@@ -44,10 +43,10 @@ class Schedule:
 
     def begin(self) -> None:
         """Filter vectors about which nothing is known yet."""
-        space, cut = self._space, self._spectrum_at(_BLIND_CUT)
+        space, cut = self._space, self._spectrum_at(_FIRST_CUT)
         if space.bulk is not None:
             n, width = space.basis.shape
-            cut = min(space.bulk.below_top(width / n), self._spectrum_at(_HIGHEST_FIRST_CUT))
+            cut = min(cut, space.bulk.below_top(width / n))
         # A random start holds about n^-½ of each eigenvector, so a larger one needs more gain.
         usual = max(_FIRST_DEGREE, round(2 * math.log10(self._operator.n)) - 4)
         self._degree = max(2, min(usual, round(blind_degree(space, cut))))
@@ -57,10 +56,6 @@ class Schedule:
     def advance(self, excess: Floats) -> None:
         """Filter Ritz vectors whose leading residuals are `excess` times too large."""
         space = self._space
-        if space.is_crowded(excess.size):  # As in a bipartite graph.
-            space.restart()
-            self.begin()
-            return
         residual = space.residual_norms[: excess.size].max()
         gain, self._last_residual = self._last_residual / max(residual, 1e-200), residual
         cut, values = self._expected_spectrum(excess.size)

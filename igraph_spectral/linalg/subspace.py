@@ -30,16 +30,12 @@ class Subspace:
     residual_norms : ndarray
         The lengths of the residuals M x − θ x.
     lower : float
-        Filters damp the spectrum from here up. It starts as a guess, since the operator's bound is
-        mostly far too low. Whatever lies below grows, shows in the Ritz pairs, and corrects it.
-    intruders : int
-        So many of the last vectors have come in that way. They borrow the value before theirs,
-        since their own would pass for a wide gap.
+        Filters damp the spectrum from here up. It starts as the guess of the operator's `bulk`,
+        since its bound is mostly far too low.
     """
 
     values: Floats
     residual_norms: Floats
-    intruders = 0
     _distortions: Floats
     _holds_residuals = False  # Whether they are in `image`.
     _rotation: Reals | None = None  # Due to the basis, and put off until the next pass over it.
@@ -129,7 +125,6 @@ class Subspace:
         self.residual_norms = self._rotate_pair(basis, image, self._beside(rotation))
         self._rotation = None if basis is self.basis else self._beside(rotation)
         self._distortions = whitening.distortions(rotation)
-        self._correct_lower()
 
     def is_sound(self, count: int, accuracy: float) -> bool:
         """Tell whether the leading vectors are orthonormal, and the other values this accurate.
@@ -141,29 +136,22 @@ class Subspace:
         leading, others = self._distortions[:count], self._distortions[count:]
         return bool(leading.max() < limit and others.max() * norm <= max(limit * norm, accuracy))
 
-    def is_crowded(self, count: int) -> bool:
-        """Tell whether intruders have taken most places after the leading vectors."""
-        return 2 * self.intruders > self.values.size - count
+    @property
+    def has_intruder(self) -> bool:
+        """Whether a filter has grown a vector from below the guess at the least eigenvalue."""
+        if self.bulk is None:
+            return False
+        # A mixture of vectors from both ends has a middling value, but a long image.
+        is_low = self.values - 2 * self.residual_norms < self.bulk.lower
+        return bool(
+            np.any(is_low & (np.hypot(self.values, self.residual_norms) > -self.bulk.lower))
+        )
 
     def restart(self) -> None:
-        """Give up the guess and all that it led to. No filter washes out a pure intruder soon."""
+        """Give up the guess and all that it led to. No filter washes an intruder out soon."""
         self.bulk, self.lower, self._rotation = None, self.operator.lower, None
         self._randomize()
         self._holds_residuals = False
-
-    def _correct_lower(self) -> None:
-        self.intruders = 0
-        if self.bulk is None:
-            return
-        # A mixture of vectors from both ends has a middling value, but a long image.
-        reach, guess = self.values - 2 * self.residual_norms, self.bulk.lower
-        is_intruder = (reach < guess) & (np.hypot(self.values, self.residual_norms) > -guess)
-        if is_intruder.any():
-            self.lower = max(self.operator.lower, min(self.lower, float(reach.min())))
-            self.intruders = reach.size - max(int(is_intruder.argmax()), 1)
-            borrowed = np.maximum(self.values, self.values[-1 - self.intruders])
-            self.residual_norms = np.hypot(self.residual_norms, borrowed - self.values)
-            self.values, self._holds_residuals = borrowed, False
 
     @property
     def _summed(self) -> Any:
