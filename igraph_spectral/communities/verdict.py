@@ -21,7 +21,7 @@ from .layers import weighed
 from .search.blocks import MOST_VECTORS, solid_clusters, split
 from .search.candidates import Candidate
 from .search.greedy import Greedy
-from .search.samples import Samples
+from .search.samples import cluster_samples
 from .search.seams import seamless_groups
 from .search.search import Search
 
@@ -98,7 +98,7 @@ def judge(
 def _tested(found: Candidate, readings: Readings, run: Run) -> Verdict:
     k, labels, greedy = found.k, found.clusters.labels, Greedy(found.model, run)
     damped = replace(found, model=readings.damped(found.model))
-    samples = partial(Samples, greedy, found.fit.edges.resolution, damped.model)
+    samples = partial(cluster_samples, damped.model, found.fit.edges.resolution, greedy)
     tops = seamless_groups(damped, samples, run)
     has_seams = np.unique(tops).size < k and Search(readings, run).may_have_clouds
     kept = (found.with_labels(tops[labels]) if has_seams else found).pruned()

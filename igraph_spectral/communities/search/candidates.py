@@ -13,7 +13,7 @@ from ...model.foes import FoeSums
 from ...runtime.arrays import Floats, Indices, Labels, Offsets
 
 # See `merit_of`. A higher value answers with more and smaller clusters on real networks.
-_FREE_ENTROPY = 2.3
+_FREE_ENTROPY = 2.2
 _CUTS_PER_NAT = 4  # Of ln k. More cuts of the tree only take longer.
 
 

@@ -1,6 +1,6 @@
 """Greedy moves, on the model's counts and its null."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _LARGE_GROUP = 0.03
 # A sweep over the vertices that gains less modularity is the last. A higher value could stop on the
 # plateau before large blocks take shape, or at once in a dense graph.
 _MIN_SWEEP_GAIN = 1e-3
+_ROUGH_GAIN = 1e-2  # The same, for restarts. Finer ones only take longer.
 
 
 class Greedy:
@@ -51,20 +52,16 @@ class Greedy:
         groups = _nested(self._groups, labels, is_large)
         return Clusters.from_labels(self._regroup_and_cluster(self.level.apart(labels), groups))
 
-    def cluster_each(
-        self, levels: Sequence[Level], starts: Sequence[Indices] = (), passes: int = 1
+    def restarts(
+        self, make_level: Callable[[np.random.Generator], Level], count: int
     ) -> list[Indices]:
-        """Cluster small levels, from these starts or else from singletons, in one search."""
-        level = Level.side_by_side(levels)
-        engine, firsts = self.engine(level), np.cumsum([0, *(part.n for part in levels)])
-        if starts:
-            labels = np.concatenate(
-                [renumber(s)[0] + at for s, at in zip(starts, firsts, strict=False)]
-            )
-        else:
-            labels, _ = engine.move_vertices(level, alone(level.n))
-        labels = engine.optimize(level, labels.astype(np.int32), passes)
-        return [renumber(part)[0] for part in np.split(labels, firsts[1:-1])]
+        """Cluster so many levels roughly and from singletons, each on a thread of its own."""
+
+        def restart(rng: np.random.Generator) -> Indices:
+            level = make_level(rng)
+            return _louvain(self.engine(level, rng=rng), level)
+
+        return self.run.map(restart, [self.rng() for _ in range(count)])
 
     def aggregated(self, clusters: Clusters) -> tuple[Level, Csr]:
         """Return the level of the clusters, and the friendly counts between them."""
@@ -90,8 +87,10 @@ class Greedy:
         return self.run.rng(3, self._streams)
 
     def _regroup_and_cluster(self, level: Level, groups: Indices) -> Indices:
-        self._groups, coarse = regroup(self.engine(level), groups)
-        return self.cluster_each([coarse])[0][self._groups]
+        engine = self.engine(level)
+        self._groups, coarse = _regroup(engine, level, groups, _MIN_SWEEP_GAIN)
+        labels, _ = engine.move_vertices(coarse, alone(coarse.n))
+        return engine.optimize(coarse, labels, 1)[self._groups]
 
 
 def level_of(model: BlockModel, heeds_foes: bool) -> Level:
@@ -108,13 +107,18 @@ def alone(n: int) -> Indices:
     return np.arange(n, dtype=np.int32)
 
 
-def regroup(
-    engine: Engine, groups: Indices, gain: float = _MIN_SWEEP_GAIN
-) -> tuple[Indices, Level]:
+def _regroup(engine: Engine, level: Level, groups: Indices, gain: float) -> tuple[Indices, Level]:
     """Move vertices between the groups, and return the new groups and their graph."""
-    level = engine.objective.level
     groups, count = renumber(engine.move_vertices(level, groups, min_sweep_gain=gain)[0])
     return groups, level.aggregated(groups, count)
+
+
+def _louvain(engine: Engine, level: Level) -> Indices:
+    """Move vertices, then their clusters as vertices, and those again on the way back down."""
+    groups, coarse = _regroup(engine, level, alone(level.n), _ROUGH_GAIN)
+    if coarse.n == level.n or (labels := _louvain(engine, coarse)).max() + 1 == coarse.n:
+        return groups
+    return engine.move_vertices(coarse, labels, 0.0, _ROUGH_GAIN)[0][groups]
 
 
 def _nested(groups: Indices, labels: Indices, is_taken_out: Mask) -> Indices:

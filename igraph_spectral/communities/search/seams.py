@@ -20,11 +20,15 @@ from ...model.edges import ROUNDING, TINY, EdgeSums, EdgeTerm
 from ...runtime.arrays import Floats, Indices, Mask, Offsets
 from ...runtime.run import Run
 from .candidates import Candidate
-from .samples import BATCH, Samples
 
 # See `_plainest_borders`. A lower value merges classes that touch, and a higher one leaves thin
 # clouds in pieces.
-_SEAM = 0.095
+_SEAM = 0.105
+# Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
+# stays in tiles.
+_LEAST_CLOSURE = 0.1
+# The power of a border's length that counts against a seam. With less, chance gaps cut thin clouds.
+_LENGTH_POWER = 0.1
 # A continuum has no thin periphery: fewer than this share have half the median strength or less.
 # Or else it thins out gradually, as a graph of a fixed radius does, so that neighbours are alike.
 _THIN_SHARE = 0.1
@@ -47,7 +51,7 @@ class _Crossings(NamedTuple):
 
 
 def seamless_groups(
-    found: Candidate, samples: Callable[[], Samples], run: Run, k: int | None = None
+    found: Candidate, samples: Callable[[], list[Indices]], run: Run, k: int | None = None
 ) -> Offsets:
     """Return for each cluster the one that stands for all that seams join it to.
 
@@ -65,9 +69,12 @@ def seamless_groups(
     shared = crossings.counts * crossings.closure
     if not shared.sum() > _DEVIATIONS * np.linalg.norm(shared):
         return tops
-    overlaps = _overlaps(edges, clusters, samples().first(3 * BATCH), crossings)
+    overlaps = _overlaps(edges, clusters, samples(), crossings)
     sampled = 2 * crossings.counts.sum() / found.fit.edges.leaving.sum()
-    volumes = sampled * found.fit.edges.strength
+    typical = edges.strength[has_border].mean()
+    # Lengths are then those of whole borders, in vertices.
+    crossings = crossings._replace(counts=crossings.counts / (sampled * typical))
+    volumes = found.fit.edges.strength / typical
     while True:
         (kept, gone), scores = _plainest_borders(crossings, *overlaps, volumes, tops)
         spare = np.arange(scores.size) < np.unique(tops).size - (k or 0)
@@ -134,8 +141,9 @@ def _plainest_borders(
 ) -> tuple[Offsets, Floats]:
     """Return pairs of groups, none of them twice, and how plainly their border is a seam, falling.
 
-    Closure over cohesion is alike in clouds of every dimension, though each falls tenfold. In a
-    plane, a chance gap comes back in every sample, so a long border counts as drift too.
+    As the dimension of a cloud rises, the closure falls, and so does the cohesion. In a plane, a
+    chance gap comes back in every sample, so a busy border counts as drift too. Such gaps are
+    short, so the longer a border is that comes back, the surer it is real.
     """
     k, (low, high) = tops.size, np.sort([tops[crossings.first], tops[crossings.second]], axis=0)
     borders, border = np.unique(low * k + high, return_inverse=True)
@@ -145,7 +153,8 @@ def _plainest_borders(
         for values in (crossings.closure, drift, cohesion)
     )
     conductance = length / np.bincount(tops, volumes, k)[pairs].min(axis=0)
-    score = (pairs[0] != pairs[1]) * closure / cohesion * np.sqrt(drift + conductance)
+    score = (closure + _LEAST_CLOSURE) * np.sqrt((drift + conductance) / cohesion)
+    score *= (pairs[0] != pairs[1]) / length**_LENGTH_POWER
     # A group is judged by its longest border: of its many short ones, some look like seams.
     longest = _highest(pairs, length * (pairs[0] != pairs[1]), k)
     score *= length >= longest[pairs].min(axis=0)

@@ -10,7 +10,7 @@ from ...embedding.bethe_hessian import count_informative
 from ...embedding.count import DEFAULT_MAX_K
 from ...linalg.csr import Csr
 from ...model.block_model import BlockModel, Readings
-from ...runtime.arrays import Offsets
+from ...runtime.arrays import Indices, Offsets
 from ...runtime.run import Run
 from .blocks import (
     CLOSE,
@@ -22,11 +22,11 @@ from .blocks import (
     split,
 )
 from .candidates import Candidate, shortest
+from .consensus import choose_resolution, consensus
 from .exact_k import Divisions, at_least, gathered, refined
 from .greedy import Greedy, alone
 from .polish import polished, without_loose
-from .samples import Samples
-from .scale import choose_resolution
+from .samples import cluster_samples
 from .seams import seamless_groups, stand_out
 
 # Of another normalized cut. A higher share lets eigenvectors split the largest type among cells.
@@ -85,8 +85,9 @@ class Search:
         """Return the best partition. Among clouds, it comes as near to `wanted` as it may."""
         best = self.blocks
         if not self._are_blocks_distinct:
-            consensus = self._samples.consensus(self._rough.clusters, self._parts.clusters)
-            best = Candidate("consensus", consensus, self.model).pruned()
+            known = self._rough.clusters, self._parts.clusters
+            agreed = consensus(self.greedy, self._resolution, *known)
+            best = Candidate("consensus", agreed, self.model).pruned()
         best = self._polished(self._without_seams(best, wanted))
         while (mended := self._paid_for(self._without_seams(best, wanted))).k < best.k:
             best = self._polished(mended)
@@ -177,10 +178,14 @@ class Search:
         return self.blocks is self._solid or are_distinct(self.blocks)
 
     @cached_property
-    def _samples(self) -> Samples:
+    def _resolution(self) -> float:
         if self._are_blocks_distinct:
-            return Samples(self.greedy, self.blocks.fit.edges.resolution, self._damped)
-        return Samples(self.greedy, choose_resolution(self.blocks, self.greedy), self._damped)
+            return self.blocks.fit.edges.resolution
+        return choose_resolution(self.blocks)
+
+    @cached_property
+    def _samples(self) -> list[Indices]:
+        return cluster_samples(self._damped, self._resolution, self.greedy)
 
     @property
     def _damped(self) -> BlockModel:
