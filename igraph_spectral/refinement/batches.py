@@ -30,7 +30,7 @@ _MIN_BATCH_LOAD, _MAX_BATCH_LOAD = 2**14, 2**19
 _VISIT_LOAD = 12  # What a visit costs beside its entries, in entries.
 # Batches grow up to so many times as few vertices wait. More save waits, and make more contacts.
 _MAX_WIDENING = 8
-_SCANNED_PER_STEP = 16  # The vertices that a sweep skips in the time of reading one entry.
+SCANNED_PER_STEP = 16  # The vertices that a sweep skips in the time of reading one entry.
 # Smaller tasks share out more evenly, and each has to be claimed. They change no result.
 _TASKS_PER_THREAD = 12
 _MIN_TASK_LOAD = 2**9
@@ -39,7 +39,10 @@ _STEPS_PER_ENTRY = 64
 _MAX_SLACK = 2**20
 # The share of a lead that counts as slack. The rest allows for the clusters' changing volumes.
 # Higher values save visits, and miss more gains.
-_TRUSTED_SHARE = 0.5
+TRUSTED_SHARE = 0.5
+# Moving stops once the level has been read this many times. Ordinary graphs need a few readings;
+# a long chain of moves that keeps waking the same hub would take quadratic time.
+MAX_MEAN_VISITS = 64
 
 WAITING = -1  # Any negative slack means the same.
 
@@ -130,7 +133,7 @@ def _index_runs(indptr: Offsets, order: Order, ranks: Indices, entries: Offsets)
 @uncounted_inline
 def slack_of(queue: Queue, lead: float) -> int:
     """Return the slack of a vertex whose cluster has this lead."""
-    return int(min(max(_TRUSTED_SHARE * lead * queue.steps_per_weight, 0.0), _MAX_SLACK))
+    return int(min(max(TRUSTED_SHARE * lead * queue.steps_per_weight, 0.0), _MAX_SLACK))
 
 
 @uncounted_inline
@@ -176,8 +179,8 @@ def next_batch(queue: Queue, min_sweep_gain: float) -> int:
         progress.widening = min(n // progress.sweep_visits, _MAX_WIDENING)
         progress.sweep, progress.stop = progress.sweep + 1, 0
         progress.sweep_gain, progress.sweep_visits, progress.sweep_proposals = 0.0, 0, 0
-        progress.read += n // _SCANNED_PER_STEP
-        progress.work += n // _SCANNED_PER_STEP
+        progress.read += n // SCANNED_PER_STEP
+        progress.work += n // SCANNED_PER_STEP
     first = rank = progress.first = progress.stop
     widening, tasks, task_end = max(progress.widening, 1), 0, 0
     while rank < runs:

@@ -119,3 +119,15 @@ def best_cluster(
         if may_part and gain(sums, visit, vacant, 0.0, highest) > highest + tie:
             return np.uint32(NEW_CLUSTER), 0.0
     return best, highest - second
+
+
+@uncounted_inline
+def relabel(clusters: Assignment, vertex: Index, size: float, source: Index, target: Index) -> None:
+    """Record a move."""
+    labels, sizes, vacant = clusters
+    labels[vertex] = target
+    height = vacant[-1] - (sizes[target] == 0)
+    sizes[target] += size
+    sizes[source] -= size
+    vacant[np.uint64(height)] = source  # Always written, and kept only if the source is empty.
+    vacant[-1] = height + (sizes[source] == 0)

@@ -1,7 +1,7 @@
 """The multilevel pass: aggregate vertices into groups, move those, and come back down."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from threading import Event
@@ -13,6 +13,7 @@ from ..runtime.arrays import Floats, Indices
 from .choices import Assignment, Rules
 from .constraints import NO_CONSTRAINTS, Constraints
 from .cuts import ModularitySums
+from .direct import move_directly
 from .groups import connected_pieces, subcommunities
 from .level import Level
 from .moves import move_vertices
@@ -34,6 +35,8 @@ _MIN_SHRINKAGE = 0.05
 _SPARE_CLUSTERS, _VERTICES_PER_SPARE = 2**10, 16
 # The work that Python adds to each call of a kernel. Without it, small graphs would seem free.
 _CALL_WORK = 20_000
+# From this cost, a level's moves are shared among threads.
+_TEAM_COST = 2**21
 # Up to this many pairs of a vertex and a cluster, trying them all takes no noticeable time.
 _FEW_PAIRS = 20_000
 
@@ -59,6 +62,7 @@ class Engine:
     work: Work = field(default_factory=Work)
     constraints: Constraints = NO_CONSTRAINTS  # Labels that meet them still do after any method.
     min_sizes: Floats | None = None  # With k kept, a further floor under each cluster's size.
+    leaps: bool = True  # With k kept, a vertex may join a cluster where it has no neighbour.
 
     def passes(
         self, level: Level, labels: Indices, limit: int, *, try_singletons: bool = False
@@ -116,8 +120,14 @@ class Engine:
         sums = self.objective.sum_clusters(level, labels, count)
         rules = self._rules(level, labels, sums, tolerated_loss, min_sweep_gain)
         order = level.random_order(self.rng)
+        if isinstance(sums, ModularitySums) and self._moves_directly(level, rules, count):
+            stretches: Iterable[tuple[float, int]] = [
+                move_directly(level, clusters, rules, order)
+            ]
+        else:
+            stretches = move_vertices(level, clusters, sums, rules, order)
         gained = 0.0
-        for gain, work in move_vertices(level, clusters, sums, rules, order):
+        for gain, work in stretches:
             gained += gain
             self._count_work(work)
         if gained < 0:
@@ -193,6 +203,7 @@ class Engine:
             # With k free a piece that is cut off becomes a cluster, but a small one could not.
             connected=connected or (self.k is None and min_size > 1),
             try_all=self.k is not None
+            and self.leaps
             and not connected
             and self._may_try_all(level, labels, self.k),
             tolerated_loss=0.0 if level.is_signed else tolerated_loss,
@@ -200,6 +211,11 @@ class Engine:
             reads_links=self.objective.is_likelihood,
             is_weight_less_cost=isinstance(sums, ModularitySums),
         )
+
+    def _moves_directly(self, level: Level, rules: Rules, count: int) -> bool:
+        is_free = rules.max_size == np.inf and count <= rules.open_clusters
+        is_plain = not (level.is_signed or level.pinned.size or rules.connected or rules.try_all)
+        return is_free and is_plain and level.cost < _TEAM_COST
 
     def _may_try_all(self, level: Level, labels: Indices, k: int) -> bool:
         """Tell whether vertices may join clusters in which they have no neighbour.

@@ -4,7 +4,7 @@ No cluster depends on another here, so each is a task for one thread. Kernels kn
 position in the `Buckets`: that keeps what a thread writes together, and apart from the others'.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from .sums import TIE
 
 # A group's factors in the null model, and the weight to it from one vertex. That vertex is the last
 # visitor with an edge to the group, so the weight needs no clearing.
-_GROUP_SUMS = np.dtype(
+LINKED_SUMS = np.dtype(
     [
         ("out_factor", np.float64),
         ("in_factor", np.float64),
@@ -55,7 +55,7 @@ def subcommunities(
     if np.count_nonzero(buckets.starts[1:] != buckets.starts[:-1]) == level.n:
         return buckets.positions, level.n  # No vertex has company in its cluster.
     groups = _Groups(
-        np.empty(level.n, np.int32), np.zeros(level.n, bool), np.empty(level.n, _GROUP_SUMS)
+        np.empty(level.n, np.int32), np.zeros(level.n, bool), np.empty(level.n, LINKED_SUMS)
     )
     board = new_board(buckets.tasks)
     work_as_team(
@@ -114,15 +114,20 @@ def _join(groups: _Groups, position: Index, inside: Tally, count: int, tie: floa
     best, highest = position, 0.0
     for index in range(np.uint64(count)):
         group = np.uint32(groups.joined[np.uint32(inside.labels[index])])
-        sums = groups.sums[group]
-        weight = inside.weights[index] + choose(sums.visitor == position, sums.weight, 0.0)
-        sums.weight, sums.visitor = weight, position
-        gain = weight - out_factor * sums.in_factor - in_factor * sums.out_factor
+        gain = add_link(groups.sums[group], inside.weights[index], position, out_factor, in_factor)
         best, highest = choose(gain > highest + tie, group, best), max(highest, gain)
     if best != position:
         groups.sums[best].out_factor += out_factor
         groups.sums[best].in_factor += in_factor
         groups.joined[position], groups.is_joined[best] = best, True
+
+
+@uncounted_inline
+def add_link(sums: Any, weight: float, visitor: Index, out_factor: float, in_factor: float) -> float:
+    """Add one of the visitor's edges to a record of `LINKED_SUMS`, and return its gain so far."""
+    weight += choose(sums.visitor == visitor, sums.weight, 0.0)
+    sums.weight, sums.visitor = weight, visitor
+    return weight - (out_factor * sums.in_factor + in_factor * sums.out_factor)
 
 
 @uncounted_inline

@@ -23,7 +23,7 @@ from ..runtime.branchless import as_index, choose
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from ..runtime.simd import prefetch_item
 from ..runtime.team import NO_TASK, await_task, finish_task, new_board, offer_tasks, work_as_team
-from .batches import WAITING, Queue, is_in_batch, list_waiting, next_batch, slack_of, slack_used
+from .batches import MAX_MEAN_VISITS, WAITING, Queue, is_in_batch, list_waiting, next_batch, slack_of, slack_used
 from .choices import (
     NEW_CLUSTER,
     Assignment,
@@ -32,6 +32,7 @@ from .choices import (
     clear_links,
     list_links,
     may_leave,
+    relabel,
     visit_of,
 )
 from .cut_vertices import CutSearch, may_disconnect
@@ -40,9 +41,6 @@ from .sums import TIE, ClusterSums, fetch, gain, steps, update
 
 # The work of one call of the kernel. Python sees Ctrl-C only between calls, each of which costs.
 _STEPS_PER_CALL = 2**24
-# Moving stops once the level has been read this many times. Ordinary graphs need a few readings;
-# a long chain of moves that keeps waking the same hub would take quadratic time.
-_MAX_MEAN_VISITS = 64
 # The sums of so many clusters stay in cache. With more, it pays to read each row once more, a visit
 # ahead, just to fetch them.
 _CACHED_CLUSTERS = 2**14
@@ -92,7 +90,7 @@ def move_vertices(
         _drain(level, sums, rules, clusters, queue, proposals, board, waiting, links, search, until)
 
     gained = work = read = is_over = 0
-    while not is_over and read < _MAX_MEAN_VISITS * level.cost:
+    while not is_over and read < MAX_MEAN_VISITS * level.cost:
         # The thread that ends a batch takes the next, so each call starts with an empty one.
         board, until, before = new_board(1), work + _STEPS_PER_CALL, (gained, work)
         work_as_team(member, level.cost)
@@ -303,7 +301,7 @@ def _commit(
             if holds:
                 update(sums, visit, source, to_source, -1.0)
                 update(sums, visit, target, to_target, 1.0)
-                _relabel(clusters, vertex, visit.size, source, target)
+                relabel(clusters, vertex, visit.size, source, target)
                 gained += advantage
             clear_links(links, linked)
             queue.slack[vertex] = choose(holds & (advantage > 0), queue.slack[vertex], WAITING)
@@ -347,16 +345,3 @@ def _reread(
         used = choose(label != _spared_cluster(level, move), used, 0)
         queue.slack[other] = max(queue.slack[other] - used, WAITING)
     return to_source, to_target
-
-
-@uncounted_inline
-def _relabel(
-    clusters: Assignment, vertex: Index, size: float, source: Index, target: Index
-) -> None:
-    labels, sizes, vacant = clusters
-    labels[vertex] = target
-    height = vacant[-1] - (sizes[target] == 0)
-    sizes[target] += size
-    sizes[source] -= size
-    vacant[np.uint64(height)] = source  # Always written, and kept only if the source is empty.
-    vacant[-1] = height + (sizes[source] == 0)

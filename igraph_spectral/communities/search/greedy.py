@@ -78,7 +78,7 @@ class Greedy:
         self, level: Level, k: int | None = None, rng: np.random.Generator | None = None
     ) -> Engine:
         """Return an engine for this level, which keeps k clusters if k is given."""
-        return Engine(modularity_of(level), k, rng or self.rng())
+        return Engine(modularity_of(level), k, rng or self.rng(), leaps=False)
 
     def rng(self) -> np.random.Generator:
         """Return the next random stream."""
