@@ -37,7 +37,7 @@ from .messages import (
 )
 from .terms import Hinting
 
-_STEADY = 2e-3  # A change in the mean belief that makes a round the last.
+_STEADY = 5e-3  # A change in the mean belief that makes a round the last.
 MOST_ROUNDS = 100  # Only graphs at the limit of detection come near.
 _MOST_BITS = 24  # Of a probability: all that single precision holds.
 _HUB = 3  # In mean strengths. A lower bound would also anchor vertices that chance has made sure.
