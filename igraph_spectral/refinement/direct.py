@@ -89,11 +89,11 @@ def _best_other(
     own = sums[source]
     own_out, own.weight, own.visitor = own.out_factor, 0.0, visit
     own.out_factor, sums[spare].out_factor, labels[vertex] = np.inf, np.inf, spare
-    best, highest = source, -np.inf
+    best, highest, tie = source, -np.inf, TIE * level.strength[vertex]
     for entry in range(np.uint64(matrix.indptr[vertex]), np.uint64(matrix.indptr[vertex + 1])):
         label = as_index(labels[np.uint32(matrix.indices[entry])])
         gain = add_link(sums[label], matrix.data[entry], visit, out_factor, in_factor)
-        best, highest = choose(gain > highest, label, best), gain if gain > highest else highest
+        best, highest = choose(gain > highest + tie, label, best), max(highest, gain)
     own.out_factor, labels[vertex] = own_out, source
     expected = out_factor * (own.in_factor - in_factor) + in_factor * (own_out - out_factor)
     return best, highest, own.weight - expected

@@ -94,6 +94,10 @@ class Candidate:
         """Return another partition from the same proposer."""
         return replace(self, clusters=Clusters.from_labels(labels))
 
+    def under(self, model: BlockModel) -> "Candidate":
+        """Return the partition as another model judges it."""
+        return self if model is self.model else replace(self, model=model)
+
     def pruned(self) -> "Candidate":
         """Undo the divisions that do not pay for their labels."""
         tree = self.tree.above(self.tree.pruned()[0])

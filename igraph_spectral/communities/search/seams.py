@@ -23,7 +23,7 @@ from .candidates import Candidate
 
 # See `_plainest_borders`. A lower value merges classes that touch, and a higher one leaves thin
 # clouds in pieces.
-_SEAM = 0.105
+_SEAM = 0.11
 # Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
 # stays in tiles.
 _LEAST_CLOSURE = 0.1
@@ -51,12 +51,18 @@ class _Crossings(NamedTuple):
 
 
 def seamless_groups(
-    found: Candidate, samples: Callable[[], list[Indices]], run: Run, k: int | None = None
+    found: Candidate,
+    samples: Callable[[], list[Indices]],
+    run: Run,
+    k: int | None = None,
+    *,
+    is_finer: bool = False,
 ) -> Offsets:
     """Return for each cluster the one that stands for all that seams join it to.
 
     If k groups are wanted, any border may go to make that many, but only a seam that is twice as
-    plain to make fewer.
+    plain to make fewer. If `found` is finer than the samples, they join the sides of real borders
+    too, so only shared neighbours can show a seam.
     """
     edges, clusters, tops = found.model.edges, found.clusters, np.arange(found.k)
     has_border = found.fit.edges.has_border[clusters.labels]
@@ -73,7 +79,10 @@ def seamless_groups(
     sampled = 2 * crossings.counts.sum() / found.fit.edges.leaving.sum()
     typical = edges.strength[has_border].mean()
     # Lengths are then those of whole borders, in vertices.
-    crossings = crossings._replace(counts=crossings.counts / (sampled * typical))
+    crossings = crossings._replace(
+        counts=crossings.counts / (sampled * typical),
+        closure=crossings.closure + (0 if is_finer else _LEAST_CLOSURE),
+    )
     volumes = found.fit.edges.strength / typical
     while True:
         (kept, gone), scores = _plainest_borders(crossings, *overlaps, volumes, tops)
@@ -87,10 +96,10 @@ def seamless_groups(
         tops = parents[tops]
 
 
-def stand_out(tiles: EdgeSums) -> Mask:
-    """Mark the tiles that lose far less of their weight than the usual one does."""
-    conductance = tiles.leaving / (tiles.strength + TINY)
-    return conductance < np.median(conductance) - _ISLAND
+def stand_out(tiles: EdgeSums, shares: Floats) -> Mask:
+    """Mark the tiles that lose far less weight than is usual, for these shares of their clouds."""
+    conductance = tiles.leaving / (tiles.strength * (1 - shares) + TINY)
+    return (shares < 1 / 2) & (conductance < np.median(conductance) - _ISLAND)
 
 
 def _crossings(edges: EdgeTerm, clusters: Clusters, run: Run) -> _Crossings:
@@ -153,7 +162,7 @@ def _plainest_borders(
         for values in (crossings.closure, drift, cohesion)
     )
     conductance = length / np.bincount(tops, volumes, k)[pairs].min(axis=0)
-    score = (closure + _LEAST_CLOSURE) * np.sqrt((drift + conductance) / cohesion)
+    score = closure * np.sqrt((drift + conductance) / cohesion)
     score *= (pairs[0] != pairs[1]) / length**_LENGTH_POWER
     # A group is judged by its longest border: of its many short ones, some look like seams.
     longest = _highest(pairs, length * (pairs[0] != pairs[1]), k)

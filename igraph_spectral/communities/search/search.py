@@ -1,6 +1,5 @@
 """One search, with k and without: find the blocks, choose the level, mend the seams, polish."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -192,8 +191,9 @@ class Search:
         return self.readings.damped(self.model)
 
     def _groups(self, found: Candidate, wanted: int | None = None) -> Offsets:
-        found = found if found.model is self._damped else replace(found, model=self._damped)
-        return seamless_groups(found, lambda: self._samples, self.run, wanted)
+        is_finer = found is self.blocks and not self._are_blocks_distinct
+        found = found.under(self._damped)
+        return seamless_groups(found, lambda: self._samples, self.run, wanted, is_finer=is_finer)
 
     def _without_seams(self, found: Candidate, wanted: int | None) -> Candidate:
         groups = self._groups(found, wanted)
@@ -206,8 +206,8 @@ class Search:
         if found.k >= blocks.k:
             return found
         hosts = labels_of_groups(found.clusters.labels, blocks.labels, blocks.k)
-        is_island = stand_out(self.readings.as_given.fit(blocks).edges)
-        is_island &= 2 * blocks.sizes < found.clusters.sizes[hosts]
+        shares = np.minimum(blocks.sizes / found.clusters.sizes[hosts], 1 / 2)
+        is_island = stand_out(self.blocks.under(self.readings.as_given).fit.edges, shares)
         if not (is_island.any() and self.are_blocks_tiles):
             return found
         apart = np.where(is_island[blocks.labels], found.k + blocks.labels, found.clusters.labels)
@@ -220,8 +220,8 @@ class Search:
         return max(found, found.pruned(), key=lambda each: each.saving)
 
     def _polished(self, found: Candidate, *, keeps_k: bool = False) -> Candidate:
-        model = self.readings.best_for(found.clusters)
-        return polished(replace(found, model=model), self.run, keeps_k=keeps_k)
+        found = found.under(self.readings.best_for(found.clusters))
+        return polished(found, self.run, keeps_k=keeps_k)
 
     def _adopt(self, model: BlockModel) -> None:
         self.model, self.greedy = model, Greedy(model, self.run)
