@@ -25,7 +25,7 @@ def labels_at(network: Network, resolution: float, constraints: Constraints, run
 
 def nearest_resolution(answer: Answer) -> float:
     """Return the height at which the tree of the blocks divides the edges as finely."""
-    found, blocks = answer.found, answer.search.blocks
+    found, blocks = answer.found, answer.search.finest
     tree, (merges, fits) = blocks.tree.dendrogram, blocks.cut_fits
     entropies = np.array([fit.entropy for fit in fits])
     if not tree.rates.size or found.fit.entropy >= entropies[0]:

@@ -14,6 +14,7 @@ from ..graphs.network import Network, symmetric_network
 from ..linalg.csr import Csr
 from ..linalg.selection import submatrix, without_diagonal
 from ..runtime.arrays import Floats, Indices, Offsets
+from ..runtime.run import current_run
 from .edges import TINY, EdgeSums, EdgeTerm
 from .foes import FoeTerm
 from .readings import by_sign, distinct_powers, read_as_counts
@@ -168,7 +169,7 @@ class Readings:
         if is_in_counts:
             self.models = [BlockModel.of_counts(matrix)]
         else:
-            self.models = [BlockModel.of(matrix, power) for power in distinct_powers(matrix)]
+            self.models = current_run().map(partial(BlockModel.of, matrix), distinct_powers(matrix))
 
     @classmethod
     def of(cls, network: Network, vertices: Offsets | None = None) -> "Readings":

@@ -40,14 +40,18 @@ def read_as_counts(matrix: Csr, power: float) -> Csr:
         return matrix._replace(data=np.copysign(sizes.data, matrix.data))
     factors = _hub_factors(np.diff(matrix.indptr))
     if lightest < heaviest and power:
-        matrix = matrix._replace(data=np.maximum(matrix.data / heaviest, _LIGHTEST) ** power)
+        shares = matrix.data / heaviest
+        np.maximum(shares, _LIGHTEST, out=shares)
+        shares **= power
+        matrix = matrix._replace(data=shares)
         factors = factors * _levelling_factors(matrix)
     else:
         matrix = matrix if lightest == heaviest == 1 else matrix.pattern()
         if factors.min() > _HARDLY_A_HUB:
             return matrix
     counts = scale_by_ends(matrix, factors)
-    return counts._replace(data=counts.data / self_weighted_mean(counts.data))
+    np.divide(counts.data, self_weighted_mean(counts.data), out=counts.data)
+    return counts
 
 
 def by_sign(counts: Csr) -> tuple[Csr, Csr]:

@@ -121,9 +121,7 @@ class Engine:
         rules = self._rules(level, labels, sums, tolerated_loss, min_sweep_gain)
         order = level.random_order(self.rng)
         if isinstance(sums, ModularitySums) and self._moves_directly(level, rules, count):
-            stretches: Iterable[tuple[float, int]] = [
-                move_directly(level, clusters, rules, order)
-            ]
+            stretches: Iterable[tuple[float, int]] = [move_directly(level, clusters, rules, order)]
         else:
             stretches = move_vertices(level, clusters, sums, rules, order)
         gained = 0.0

@@ -123,7 +123,9 @@ def _join(groups: _Groups, position: Index, inside: Tally, count: int, tie: floa
 
 
 @uncounted_inline
-def add_link(sums: Any, weight: float, visitor: Index, out_factor: float, in_factor: float) -> float:
+def add_link(
+    sums: Any, weight: float, visitor: Index, out_factor: float, in_factor: float
+) -> float:
     """Add one of the visitor's edges to a record of `LINKED_SUMS`, and return its gain so far."""
     weight += choose(sums.visitor == visitor, sums.weight, 0.0)
     sums.weight, sums.visitor = weight, visitor

@@ -23,7 +23,16 @@ from ..runtime.branchless import as_index, choose
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from ..runtime.simd import prefetch_item
 from ..runtime.team import NO_TASK, await_task, finish_task, new_board, offer_tasks, work_as_team
-from .batches import MAX_MEAN_VISITS, WAITING, Queue, is_in_batch, list_waiting, next_batch, slack_of, slack_used
+from .batches import (
+    MAX_MEAN_VISITS,
+    WAITING,
+    Queue,
+    is_in_batch,
+    list_waiting,
+    next_batch,
+    slack_of,
+    slack_used,
+)
 from .choices import (
     NEW_CLUSTER,
     Assignment,

@@ -54,14 +54,15 @@ def greedy_blocks(coarse: Candidate, parts: Candidate, greedy: Greedy) -> Candid
 
     If a coarser cut has clearly more merit, the parts only serve to choose among such cuts.
     """
-    best = coarse.pruned()
+    best = None
     while True:
         found = parts.pruned()
-        if found.is_faint or are_distinct(found):
+        if are_distinct(found):
             labels = likeliest_labels(found.model, found.clusters, greedy.run, _BRIEF)
             found = found.with_labels(labels).pruned()
         if not are_distinct(found):
             return found
+        best = best or coarse.pruned()
         gain, margin = found.merit - best.merit, CLOSE * abs(best.merit)
         if gain <= margin:
             return found if gain > -margin else best

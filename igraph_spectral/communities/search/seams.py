@@ -5,7 +5,7 @@ Across a seam, the ends of an edge share neighbours as they do anywhere, and sam
 elsewhere. A real border is crossed by weak ties, or else comes back.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +21,8 @@ from ...runtime.arrays import Floats, Indices, Mask, Offsets
 from ...runtime.run import Run
 from .candidates import Candidate
 
-# See `_plainest_borders`. A lower value merges classes that touch, and a higher one leaves thin
-# clouds in pieces.
+# See `_plainest`. A lower value merges classes that touch, and a higher one leaves thin clouds in
+# pieces.
 _SEAM = 0.11
 # Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
 # stays in tiles.
@@ -37,72 +37,100 @@ _DEVIATIONS = 3  # By which the closure of all borders must pass chance, before 
 _ISLAND = 0.2
 _EDGES_PER_CLUSTER = 256  # So many border edges are examined.
 
+Samples = Callable[[], list[Indices]]
 
-class _Crossings(NamedTuple):
-    """Edges between clusters: the two clusters, the count, and the ends' shared neighbours.
 
-    The closure is the share of their neighbours that they have in common, less that by chance.
+class Borders(NamedTuple):
+    """Pairs of clusters, the counts between them, and in `means` a row for each measure.
+
+    The first is the closure: the share of their neighbours that the ends of an edge have in common,
+    less that by chance.
     """
 
-    first: Indices
-    second: Indices
-    counts: Floats
-    closure: Floats
+    pairs: Offsets
+    lengths: Floats
+    means: Floats
+
+    def merged(self, tops: Offsets) -> "Borders":
+        """Return the borders between the groups in `tops`, each once."""
+        k, (low, high) = tops.size, np.sort(tops[self.pairs], axis=0)
+        keys, border = np.unique(low * k + high, return_inverse=True)
+        pairs, lengths = np.array(np.divmod(keys, k)), np.bincount(border, self.lengths)
+        means = np.array([np.bincount(border, self.lengths * row) for row in self.means]) / lengths
+        are_two = pairs[0] != pairs[1]
+        return Borders(pairs[:, are_two], lengths[are_two], means[:, are_two])
 
 
-def seamless_groups(
-    found: Candidate,
-    samples: Callable[[], list[Indices]],
-    run: Run,
-    k: int | None = None,
-    *,
-    is_finer: bool = False,
-) -> Offsets:
+def seamless_groups(found: Candidate, samples: Samples, run: Run, k: int | None = None) -> Offsets:
     """Return for each cluster the one that stands for all that seams join it to.
 
     If k groups are wanted, any border may go to make that many, but only a seam that is twice as
-    plain to make fewer. If `found` is finer than the samples, they join the sides of real borders
-    too, so only shared neighbours can show a seam.
+    plain to make fewer.
     """
-    edges, clusters, tops = found.model.edges, found.clusters, np.arange(found.k)
-    has_border = found.fit.edges.has_border[clusters.labels]
-    if not has_border.any() or found.has_rivalry:
-        return tops
-    thin, median = np.quantile(edges.strength[has_border], [_THIN_SHARE, 0.5])
-    if thin <= median / 2 and not Shape(symmetric_network(edges.matrix)).is_even:
-        return tops
-    crossings = _crossings(edges, clusters, run)
-    shared = crossings.counts * crossings.closure
-    if not shared.sum() > _DEVIATIONS * np.linalg.norm(shared):
-        return tops
-    overlaps = _overlaps(edges, clusters, samples(), crossings)
-    sampled = 2 * crossings.counts.sum() / found.fit.edges.leaving.sum()
-    typical = edges.strength[has_border].mean()
-    # Lengths are then those of whole borders, in vertices.
-    crossings = crossings._replace(
-        counts=crossings.counts / (sampled * typical),
-        closure=crossings.closure + (0 if is_finer else _LEAST_CLOSURE),
-    )
-    volumes = found.fit.edges.strength / typical
-    while True:
-        (kept, gone), scores = _plainest_borders(crossings, *overlaps, volumes, tops)
-        spare = np.arange(scores.size) < np.unique(tops).size - (k or 0)
-        is_seam = scores > np.where(spare, 0 if k else _SEAM, 2 * _SEAM)
-        is_seam &= 2 * scores >= scores.max(initial=0)  # Plainer ones may yet change the others.
-        if not is_seam.any():
-            return tops
-        parents = np.arange(clusters.k)
-        parents[gone[is_seam]] = kept[is_seam]
-        tops = parents[tops]
+    *_, groups = np.arange(found.k), *_merges(found, samples, run, k, _LEAST_CLOSURE)
+    return groups
+
+
+def has_seams(found: Candidate, samples: Samples, run: Run, *, is_finer: bool) -> bool:
+    """Tell whether some border is a seam.
+
+    If `found` is finer than the samples, they join the sides of real borders too, so only shared
+    neighbours can show one.
+    """
+    rounds = _merges(found, samples, run, None, 0 if is_finer else _LEAST_CLOSURE)
+    return next(rounds, None) is not None
 
 
 def stand_out(tiles: EdgeSums, shares: Floats) -> Mask:
     """Mark the tiles that lose far less weight than is usual, for these shares of their clouds."""
-    conductance = tiles.leaving / (tiles.strength * (1 - shares) + TINY)
+    conductance = tiles.leaving / (tiles.strength * (1 - np.minimum(shares, 1 / 2)) + TINY)
     return (shares < 1 / 2) & (conductance < np.median(conductance) - _ISLAND)
 
 
-def _crossings(edges: EdgeTerm, clusters: Clusters, run: Run) -> _Crossings:
+def open_borders(found: Candidate, run: Run) -> Borders | None:
+    """Return the borders, unless the graph is no continuum and so has no seams."""
+    edges, clusters = found.model.edges, found.clusters
+    has_border = found.fit.edges.has_border[clusters.labels]
+    if not has_border.any() or found.has_rivalry:
+        return None
+    thin, median = np.quantile(edges.strength[has_border], [_THIN_SHARE, 0.5])
+    if thin <= median / 2 and not Shape(symmetric_network(edges.matrix)).is_even:
+        return None
+    pairs, counts, closure = _crossings(edges, clusters, run)
+    shared = counts * closure
+    if not shared.sum() > _DEVIATIONS * np.linalg.norm(shared):
+        return None
+    lengths = counts * (found.fit.edges.leaving.sum() / 2 / counts.sum())
+    return Borders(pairs, lengths, closure).merged(np.arange(found.k))
+
+
+def _merges(
+    found: Candidate, samples: Samples, run: Run, k: int | None, least_closure: float
+) -> Iterator[Offsets]:
+    """Yield the groups after each round of merges."""
+    if (borders := open_borders(found, run)) is None:
+        return
+    edges, tops = found.model.edges, np.arange(found.k)
+    overlaps = _overlaps(edges, found.clusters, samples(), borders.pairs)
+    typical = edges.strength.mean()  # In this unit, lengths and volumes count vertices.
+    means = np.vstack([borders.means + least_closure, *overlaps])
+    borders = Borders(borders.pairs, borders.lengths / typical, means)
+    while borders.lengths.size:
+        volumes = np.bincount(tops, found.fit.edges.strength / typical, found.k)
+        (kept, gone), scores = _plainest(borders, volumes)
+        spare = np.arange(scores.size) < np.count_nonzero(tops == np.arange(found.k)) - (k or 0)
+        is_seam = scores > np.where(spare, 0 if k else _SEAM, 2 * _SEAM)
+        is_seam &= 2 * scores >= scores[0]  # Plainer ones may yet change the others.
+        if not is_seam.any():
+            return
+        parents = np.arange(found.k)
+        parents[gone[is_seam]] = kept[is_seam]
+        tops, borders = parents[tops], borders.merged(parents)
+        yield tops
+
+
+def _crossings(edges: EdgeTerm, clusters: Clusters, run: Run) -> Borders:
+    """Return a sample of the edges between clusters, each as a border of its own."""
     (matrix, strength, propensity, _), labels = edges, clusters.labels
     entries = np.flatnonzero(np.repeat(labels, np.diff(matrix.indptr)) < labels[matrix.indices])
     if entries.size > _EDGES_PER_CLUSTER * clusters.k:
@@ -113,30 +141,28 @@ def _crossings(edges: EdgeTerm, clusters: Clusters, run: Run) -> _Crossings:
     by_chance = one * other * (propensity @ propensity - one**2 - other**2)
     closure = count_common_neighbours(matrix, sources, targets) - by_chance
     closure *= 2 / (strength[sources] + strength[targets])
-    return _Crossings(labels[sources], labels[targets], matrix.data[entries], closure)
+    pairs = np.array([labels[sources], labels[targets]], np.int64)
+    return Borders(pairs, matrix.data[entries], closure[None])
 
 
 def _overlaps(
-    edges: EdgeTerm, clusters: Clusters, samples: list[Indices], crossings: _Crossings
+    edges: EdgeTerm, clusters: Clusters, samples: list[Indices], pairs: Offsets
 ) -> tuple[Floats, Floats]:
-    """Return the drift and the cohesion of the two clusters at each crossing.
+    """Return the drift and the cohesion of each pair of clusters.
 
     The cohesion is how often a sample keeps two members of one cluster together, beyond chance. The
     drift is how often it joins a member of each, beside two of one.
     """
-    labels, (first, second, *_) = clusters.labels, crossings
-    shares = edges.strength / (sum_by_label(labels, edges.strength) + TINY)[labels]
-    # The vertices are sorted by cluster once, and SciPy's product adds up repeated entries.
-    order, firsts = np.argsort(labels, kind="stable"), np.r_[0, np.cumsum(clusters.sizes)]
-    columns = np.column_stack(samples)[order]
-    columns += np.r_[0, np.cumsum(columns.max(axis=0) + 1)[:-1]].astype(columns.dtype)
-    entries = np.repeat(shares[order], len(samples)), columns.ravel(), firsts * len(samples)
-    tables = sp.eye_array(clusters.k, format="csr") @ sp.csr_array(entries)
-    together = tables @ tables.T / len(samples)
-    within, volumes = (
-        together.diagonal(),
-        sum_by_label(labels, edges.strength / edges.strength.sum()),
-    )
+    labels, (first, second) = clusters.labels, pairs
+    volumes = sum_by_label(labels, edges.strength)
+    shares = edges.strength / (volumes + TINY)[labels]
+    # The table holds each cluster's share in each cluster of each sample.
+    n, count, width = labels.size, len(samples), max(sample.max() for sample in samples) + 1
+    members = sp.csc_array((shares, labels, np.arange(n + 1))).tocsr()
+    columns = (np.column_stack(samples) + width * np.arange(count)).ravel()
+    table = members @ sp.csr_array((np.ones(columns.size), columns, count * np.arange(n + 1)))
+    together = table @ table.T / count
+    within, volumes = together.diagonal(), volumes / volumes.sum()
     drift = together[first, second] / np.sqrt(within[first] * within[second] + TINY)
     # A cluster that is larger than the samples' holds together if theirs stay inside it.
     theirs = together @ volumes + TINY
@@ -145,30 +171,20 @@ def _overlaps(
     return drift, np.minimum(cohesion[first], cohesion[second])
 
 
-def _plainest_borders(
-    crossings: _Crossings, drift: Floats, cohesion: Floats, volumes: Floats, tops: Offsets
-) -> tuple[Offsets, Floats]:
+def _plainest(borders: Borders, volumes: Floats) -> tuple[Offsets, Floats]:
     """Return pairs of groups, none of them twice, and how plainly their border is a seam, falling.
 
     As the dimension of a cloud rises, the closure falls, and so does the cohesion. In a plane, a
     chance gap comes back in every sample, so a busy border counts as drift too. Such gaps are
     short, so the longer a border is that comes back, the surer it is real.
     """
-    k, (low, high) = tops.size, np.sort([tops[crossings.first], tops[crossings.second]], axis=0)
-    borders, border = np.unique(low * k + high, return_inverse=True)
-    pairs, length = np.array(np.divmod(borders, k)), np.bincount(border, crossings.counts)
-    closure, drift, cohesion = (
-        np.bincount(border, crossings.counts * values) / length
-        for values in (crossings.closure, drift, cohesion)
-    )
-    conductance = length / np.bincount(tops, volumes, k)[pairs].min(axis=0)
-    score = closure * np.sqrt((drift + conductance) / cohesion)
-    score *= (pairs[0] != pairs[1]) / length**_LENGTH_POWER
+    pairs, lengths, (closure, drift, cohesion) = borders
+    conductance = lengths / volumes[pairs].min(axis=0)
+    score = closure * np.sqrt((drift + conductance) / cohesion) / lengths**_LENGTH_POWER
     # A group is judged by its longest border: of its many short ones, some look like seams.
-    longest = _highest(pairs, length * (pairs[0] != pairs[1]), k)
-    score *= length >= longest[pairs].min(axis=0)
+    score *= lengths >= _highest(pairs, lengths, volumes.size)[pairs].min(axis=0)
     rank = np.argsort(np.argsort(score, kind="stable")).astype(np.float64)
-    chosen = np.flatnonzero((_highest(pairs, rank, k)[pairs] == rank).all(axis=0))
+    chosen = np.flatnonzero((_highest(pairs, rank, volumes.size)[pairs] == rank).all(axis=0))
     chosen = chosen[np.argsort(-rank[chosen])]
     return pairs[:, chosen], score[chosen]
 

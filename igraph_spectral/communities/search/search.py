@@ -7,6 +7,7 @@ import numpy as np
 from ...algorithms.labels import labels_of_groups
 from ...embedding.bethe_hessian import count_informative
 from ...embedding.count import DEFAULT_MAX_K
+from ...graphs.labels import Clusters
 from ...linalg.csr import Csr
 from ...model.block_model import BlockModel, Readings
 from ...runtime.arrays import Indices, Offsets
@@ -21,12 +22,12 @@ from .blocks import (
     split,
 )
 from .candidates import Candidate, shortest
-from .consensus import choose_resolution, consensus
+from .consensus import RESTARTS, choose_resolution, consensus
 from .exact_k import Divisions, at_least, gathered, refined
 from .greedy import Greedy, alone
 from .polish import polished, without_loose
 from .samples import cluster_samples
-from .seams import seamless_groups, stand_out
+from .seams import has_seams, open_borders, seamless_groups, stand_out
 
 # Of another normalized cut. A higher share lets eigenvectors split the largest type among cells.
 _NARROWER = 2 / 3
@@ -61,6 +62,11 @@ class Search:
     @cached_property
     def blocks(self) -> Candidate:
         """The finest clusters that the data support: the components, if there is no structure."""
+        return self._solid or without_loose(self.finest)
+
+    @cached_property
+    def finest(self) -> Candidate:
+        """The blocks as they were found, with loose clusters. Their tree sets the scale."""
         if self._solid is not None:
             return self._solid
         found = greedy_blocks(self._rough, self._parts, self.greedy)
@@ -68,12 +74,13 @@ class Search:
             found = self._by_spectrum(Candidate("components", self.components, self.model))
         elif found.is_faint and found.k < MOST_VECTORS and are_distinct(found):
             found = self._by_spectrum(found)  # Greedy moves miss some of the faint blocks.
-        return without_loose(found)
+        return found
 
     @cached_property
     def are_blocks_tiles(self) -> bool:
         """Whether seams part some of the blocks."""
-        return np.unique(self._groups(self.blocks)).size < self.blocks.k
+        blocks, is_finer = self.blocks.under(self._damped), not self._are_blocks_distinct
+        return has_seams(blocks, lambda: self._samples, self.run, is_finer=is_finer)
 
     @property
     def may_have_clouds(self) -> bool:
@@ -84,9 +91,7 @@ class Search:
         """Return the best partition. Among clouds, it comes as near to `wanted` as it may."""
         best = self.blocks
         if not self._are_blocks_distinct:
-            known = self._rough.clusters, self._parts.clusters
-            agreed = consensus(self.greedy, self._resolution, *known)
-            best = Candidate("consensus", agreed, self.model).pruned()
+            best = Candidate("consensus", self._consensus(), self.model).pruned()
         best = self._polished(self._without_seams(best, wanted))
         while (mended := self._paid_for(self._without_seams(best, wanted))).k < best.k:
             best = self._polished(mended)
@@ -172,15 +177,22 @@ class Search:
             best = spectral[0]
         return best, spectral[0] if spectral else None
 
+    def _consensus(self) -> Clusters:
+        """In a continuum the test of seams needs samples, which then serve as the first runs."""
+        is_continuum = open_borders(self._rough.under(self._damped), self.run) is not None
+        known = [self._rough.clusters.labels, self._parts.clusters.labels]
+        runs = self._samples[:RESTARTS] if is_continuum else None
+        return consensus(self.greedy, self._resolution, known, runs)
+
     @cached_property
     def _are_blocks_distinct(self) -> bool:
-        return self.blocks is self._solid or are_distinct(self.blocks)
+        return self._solid is not None or are_distinct(self.finest)
 
     @cached_property
     def _resolution(self) -> float:
         if self._are_blocks_distinct:
             return self.blocks.fit.edges.resolution
-        return choose_resolution(self.blocks)
+        return choose_resolution(self.finest)
 
     @cached_property
     def _samples(self) -> list[Indices]:
@@ -191,9 +203,7 @@ class Search:
         return self.readings.damped(self.model)
 
     def _groups(self, found: Candidate, wanted: int | None = None) -> Offsets:
-        is_finer = found is self.blocks and not self._are_blocks_distinct
-        found = found.under(self._damped)
-        return seamless_groups(found, lambda: self._samples, self.run, wanted, is_finer=is_finer)
+        return seamless_groups(found.under(self._damped), lambda: self._samples, self.run, wanted)
 
     def _without_seams(self, found: Candidate, wanted: int | None) -> Candidate:
         groups = self._groups(found, wanted)
@@ -206,7 +216,7 @@ class Search:
         if found.k >= blocks.k:
             return found
         hosts = labels_of_groups(found.clusters.labels, blocks.labels, blocks.k)
-        shares = np.minimum(blocks.sizes / found.clusters.sizes[hosts], 1 / 2)
+        shares = blocks.sizes / found.clusters.sizes[hosts]
         is_island = stand_out(self.blocks.under(self.readings.as_given).fit.edges, shares)
         if not (is_island.any() and self.are_blocks_tiles):
             return found
