@@ -165,7 +165,6 @@ def _refined(graph: "Network", start: "igs.Partition", options: Namespace) -> "i
         graph, start, keep_k=not options.any_k, seed=options.seed, threads=options.threads, **given
     )
     refined.notes = [*start.notes, *refined.notes] if refined.k == start.k else refined.notes
-    refined.weighs_layers = False  # The start may have weighed this network.
     return refined
 
 

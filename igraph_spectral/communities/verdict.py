@@ -1,6 +1,5 @@
 """Whether clusters are more than chance: one test for the summary, the report and `stability`."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -97,7 +96,7 @@ def judge(
 
 def _tested(found: Candidate, readings: Readings, run: Run) -> Verdict:
     k, labels, greedy = found.k, found.clusters.labels, Greedy(found.model, run)
-    damped = replace(found, model=readings.damped(found.model))
+    damped = found.under(readings.damped(found.model))
     samples = partial(cluster_samples, damped.model, found.fit.edges.resolution, greedy)
     tops = seamless_groups(damped, samples, run)
     has_seams = np.unique(tops).size < k and Search(readings, run).may_have_clouds

@@ -75,7 +75,6 @@ def _refined(problem: Problem, seed: int, *, keep_k: bool) -> Timed:
             progress=False,
         )
     )
-    refined.result.weighs_layers = False  # The network was weighed for the other methods.
     return refined.plus(start.seconds)
 
 

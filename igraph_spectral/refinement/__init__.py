@@ -1,8 +1,9 @@
 """Greedy multilevel refinement, in the manner of Leiden: one engine, and the objectives it serves.
 
 To follow a call, read `refine`, then `search` (which passes), `engine` (one pass) and `moves` (one
-level), which asks `batches` whose turn it is and `choices` where a vertex goes. `constraints` says
-what callers may demand, and `repair` makes a start meet it.
+level), which asks `batches` whose turn it is and `choices` where a vertex goes. `direct` takes the
+place of `moves` in the plainest case. `constraints` says what callers may demand, and `repair`
+makes a start meet it.
 
 The words that these modules share:
 

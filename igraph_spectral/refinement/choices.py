@@ -66,6 +66,13 @@ def may_leave(level: Level, vertex: Index, rules: Rules, clusters: Assignment) -
 
 
 @uncounted_inline
+def may_part(source: Index, size: float, rules: Rules, clusters: Assignment) -> bool:
+    """Tell whether a vertex of this size may leave its company for an empty cluster."""
+    has_room = not rules.keep_k and clusters.vacant[-1] > 0
+    return has_room and clusters.sizes[source] > size >= rules.min_sizes[0]
+
+
+@uncounted_inline
 def visit_of(
     level: Level, vertex: Index, source: Index, loop: float, links: Tally, linked: int
 ) -> Visit:
@@ -113,10 +120,9 @@ def best_cluster(
         best = choose(value > highest + tie, cluster, best)
         highest, second = max(highest, value), max(second, min(value, highest))
     # Under the objectives that leave k free, an empty cluster gains 0, or less a fine.
-    if highest + tie < 0 and not rules.keep_k and clusters.vacant[-1]:
+    if highest + tie < 0 and may_part(visit.source, visit.size, rules, clusters):
         vacant = np.uint32(clusters.vacant[clusters.vacant[-1] - 1])
-        may_part = clusters.sizes[visit.source] > visit.size >= rules.min_sizes[0]
-        if may_part and gain(sums, visit, vacant, 0.0, highest) > highest + tie:
+        if gain(sums, visit, vacant, 0.0, highest) > highest + tie:
             return np.uint32(NEW_CLUSTER), 0.0
     return best, highest - second
 

@@ -16,7 +16,7 @@ from ..runtime.arrays import Floats, Indices
 from ..runtime.branchless import as_index, choose
 from ..runtime.compilation import uncounted_inline, uncounted_kernel
 from .batches import MAX_MEAN_VISITS, SCANNED_PER_STEP, TRUSTED_SHARE, WAITING
-from .choices import Assignment, Rules, may_leave, relabel
+from .choices import Assignment, Rules, may_leave, may_part, relabel
 from .groups import LINKED_SUMS, add_link
 from .level import Level
 from .sums import TIE
@@ -54,9 +54,8 @@ def _sweep(
                 read += 1 + matrix.indptr[vertex + 1] - matrix.indptr[vertex]
                 target, highest, staying = _best_other(level, labels, sums, vertex, visits)
                 tie = TIE * level.strength[vertex]
-                if highest < -tie and not rules.keep_k and clusters.vacant[-1]:
-                    if clusters.sizes[source] > level.size[vertex]:
-                        target, highest = np.uint32(clusters.vacant[clusters.vacant[-1] - 1]), 0.0
+                if highest < -tie and may_part(source, level.size[vertex], rules, clusters):
+                    target, highest = np.uint32(clusters.vacant[clusters.vacant[-1] - 1]), 0.0
                 if highest - staying <= tie - tolerated_loss * sums[source].weight:
                     if keeps_slack:
                         slack[vertex] = TRUSTED_SHARE * max(staying - max(highest, 0.0), 0.0)

@@ -35,7 +35,8 @@ _MIN_SHRINKAGE = 0.05
 _SPARE_CLUSTERS, _VERTICES_PER_SPARE = 2**10, 16
 # The work that Python adds to each call of a kernel. Without it, small graphs would seem free.
 _CALL_WORK = 20_000
-# From this cost, a level's moves are shared among threads.
+# From this cost, a level's moves are shared among threads. A lower one would suit many cores, but
+# slows two.
 _TEAM_COST = 2**21
 # Up to this many pairs of a vertex and a cluster, trying them all takes no noticeable time.
 _FEW_PAIRS = 20_000

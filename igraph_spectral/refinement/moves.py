@@ -1,4 +1,4 @@
-"""Local moving: vertices change cluster until none gains. This is the only greedy loop.
+"""Local moving on all threads, for any objective and rules: vertices move until none gains.
 
 The vertices take their turns in batches, whose size depends on the level alone.
 

@@ -162,6 +162,7 @@ def refine(
         resolution=1.0 if objective == "cpm" else resolution,  # It scores `.modularity`.
         embedding=origin.embedding_source if origin is not None else None,
         history=history,
+        weighs_layers=False,
         notes=_potts_notes(labels, resolution) if objective == "cpm" and not keep_k else (),
     )
 

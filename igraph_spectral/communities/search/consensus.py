@@ -10,7 +10,7 @@ from .blocks import CLOSE
 from .candidates import Candidate
 from .greedy import Greedy
 
-RESTARTS = 4  # At each size of the graph. Fewer agree less from seed to seed.
+_RESTARTS = 4  # At each size of the graph. Fewer agree less from seed to seed.
 
 
 def choose_resolution(blocks: Candidate) -> float:
@@ -25,23 +25,21 @@ def choose_resolution(blocks: Candidate) -> float:
     return float(np.exp(np.average(heights, weights=spans * np.exp(-lags / CLOSE))))
 
 
-def consensus(
-    greedy: Greedy, resolution: float, known: list[Indices], runs: list[Indices] | None
-) -> Clusters:
-    """Maximize modularity, moving as one what the `runs` and the `known` clusters keep together.
+def consensus(greedy: Greedy, resolution: float, known: list[Indices]) -> Clusters:
+    """Maximize modularity, moving as one what several runs and the `known` clusters keep together.
 
     Those cores make a small graph, in which restarts are cheap. Their own cores make a smaller
     one, in which restarts agree (Ovelgönne and Geyer-Schulz 2013).
     """
     level = greedy.level.at(resolution)
-    runs = runs or greedy.restarts(lambda _: level, RESTARTS)
+    runs = greedy.restarts(lambda _: level, _RESTARTS)
     cores = greedy.connected(intersection(runs + known))
     coarse = level.aggregated(cores.labels, cores.k)
-    runs = greedy.restarts(lambda _: coarse, RESTARTS)
+    runs = greedy.restarts(lambda _: coarse, _RESTARTS)
     inner = Clusters.from_labels(intersection(runs))
     smallest = coarse.aggregated(inner.labels, inner.k)
     runs = [labels_of_groups(labels, inner.labels, inner.k) for labels in runs]
-    best = max(runs + greedy.restarts(lambda _: smallest, RESTARTS), key=smallest.modularity)
+    best = max(runs + greedy.restarts(lambda _: smallest, _RESTARTS), key=smallest.modularity)
     engine = greedy.engine(level)
     labels = engine.optimize(coarse, best[inner.labels], 1)[cores.labels]
     return greedy.connected(engine.move_vertices(level, labels)[0])

@@ -23,7 +23,7 @@ from .candidates import Candidate
 
 # See `_plainest`. A lower value merges classes that touch, and a higher one leaves thin clouds in
 # pieces.
-_SEAM = 0.11
+_SEAM = 0.105
 # Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
 # stays in tiles.
 _LEAST_CLOSURE = 0.1
@@ -87,7 +87,7 @@ def stand_out(tiles: EdgeSums, shares: Floats) -> Mask:
     return (shares < 1 / 2) & (conductance < np.median(conductance) - _ISLAND)
 
 
-def open_borders(found: Candidate, run: Run) -> Borders | None:
+def _open_borders(found: Candidate, run: Run) -> Borders | None:
     """Return the borders, unless the graph is no continuum and so has no seams."""
     edges, clusters = found.model.edges, found.clusters
     has_border = found.fit.edges.has_border[clusters.labels]
@@ -108,7 +108,7 @@ def _merges(
     found: Candidate, samples: Samples, run: Run, k: int | None, least_closure: float
 ) -> Iterator[Offsets]:
     """Yield the groups after each round of merges."""
-    if (borders := open_borders(found, run)) is None:
+    if (borders := _open_borders(found, run)) is None:
         return
     edges, tops = found.model.edges, np.arange(found.k)
     overlaps = _overlaps(edges, found.clusters, samples(), borders.pairs)
@@ -116,7 +116,7 @@ def _merges(
     means = np.vstack([borders.means + least_closure, *overlaps])
     borders = Borders(borders.pairs, borders.lengths / typical, means)
     while borders.lengths.size:
-        volumes = np.bincount(tops, found.fit.edges.strength / typical, found.k)
+        volumes = sum_by_label(tops.astype(np.int32), found.fit.edges.strength / typical, found.k)
         (kept, gone), scores = _plainest(borders, volumes)
         spare = np.arange(scores.size) < np.count_nonzero(tops == np.arange(found.k)) - (k or 0)
         is_seam = scores > np.where(spare, 0 if k else _SEAM, 2 * _SEAM)

@@ -7,7 +7,6 @@ import numpy as np
 from ...algorithms.labels import labels_of_groups
 from ...embedding.bethe_hessian import count_informative
 from ...embedding.count import DEFAULT_MAX_K
-from ...graphs.labels import Clusters
 from ...linalg.csr import Csr
 from ...model.block_model import BlockModel, Readings
 from ...runtime.arrays import Indices, Offsets
@@ -22,12 +21,12 @@ from .blocks import (
     split,
 )
 from .candidates import Candidate, shortest
-from .consensus import RESTARTS, choose_resolution, consensus
+from .consensus import choose_resolution, consensus
 from .exact_k import Divisions, at_least, gathered, refined
 from .greedy import Greedy, alone
 from .polish import polished, without_loose
 from .samples import cluster_samples
-from .seams import has_seams, open_borders, seamless_groups, stand_out
+from .seams import has_seams, seamless_groups, stand_out
 
 # Of another normalized cut. A higher share lets eigenvectors split the largest type among cells.
 _NARROWER = 2 / 3
@@ -91,7 +90,9 @@ class Search:
         """Return the best partition. Among clouds, it comes as near to `wanted` as it may."""
         best = self.blocks
         if not self._are_blocks_distinct:
-            best = Candidate("consensus", self._consensus(), self.model).pruned()
+            known = [self._rough.clusters.labels, self._parts.clusters.labels]
+            agreed = consensus(self.greedy, self._resolution, known)
+            best = Candidate("consensus", agreed, self.model).pruned()
         best = self._polished(self._without_seams(best, wanted))
         while (mended := self._paid_for(self._without_seams(best, wanted))).k < best.k:
             best = self._polished(mended)
@@ -176,13 +177,6 @@ class Search:
         if spectral and spectral[0].saving > best.saving - CLOSE * max(best.saving, best.fit.cost):
             best = spectral[0]
         return best, spectral[0] if spectral else None
-
-    def _consensus(self) -> Clusters:
-        """In a continuum the test of seams needs samples, which then serve as the first runs."""
-        is_continuum = open_borders(self._rough.under(self._damped), self.run) is not None
-        known = [self._rough.clusters.labels, self._parts.clusters.labels]
-        runs = self._samples[:RESTARTS] if is_continuum else None
-        return consensus(self.greedy, self._resolution, known, runs)
 
     @cached_property
     def _are_blocks_distinct(self) -> bool:
