@@ -57,7 +57,7 @@ def greedy_blocks(coarse: Candidate, parts: Candidate, greedy: Greedy) -> Candid
     best = None
     while True:
         found = parts.pruned()
-        if are_distinct(found):
+        if found.is_faint or are_distinct(found):
             labels = likeliest_labels(found.model, found.clusters, greedy.run, _BRIEF)
             found = found.with_labels(labels).pruned()
         if not are_distinct(found):

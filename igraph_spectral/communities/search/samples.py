@@ -8,7 +8,7 @@ from ...refinement.level import Level
 from ...runtime.arrays import Indices
 from .greedy import Greedy, level_of
 
-_SAMPLES = 8  # Fewer join more classes that touch.
+_SAMPLES = 12  # With fewer, doubtful borders come and go with the seed.
 # Of the gamma distribution of a vertex's weight. With a lower one, classes that touch do not come
 # back; with a higher one, chance gaps between points do.
 _SHAPE = 2
