@@ -52,7 +52,8 @@ def _are_apart(edges: EdgeSums) -> bool:
 def greedy_blocks(coarse: Candidate, parts: Candidate, greedy: Greedy) -> Candidate:
     """Prune the parts, place their vertices and split again, while that gains merit.
 
-    If a coarser cut has clearly more merit, the parts only serve to choose among such cuts.
+    Of two that are as good as equal, the finer wins. If a coarser cut has clearly more merit, the
+    parts only serve to choose among such cuts.
     """
     best = None
     while True:
@@ -65,7 +66,7 @@ def greedy_blocks(coarse: Candidate, parts: Candidate, greedy: Greedy) -> Candid
         best = best or coarse.pruned()
         gain, margin = found.merit - best.merit, CLOSE * abs(best.merit)
         if gain <= margin:
-            return found if gain > -margin else best
+            return found if gain > -margin * (found.k > best.k) else best
         best, parts = found, split(found, greedy)
 
 
