@@ -1,5 +1,6 @@
 """A proposed partition, and how the model judges it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from ...model.foes import FoeSums
 from ...runtime.arrays import Floats, Indices, Labels, Offsets
 
 # See `merit_of`. A higher value answers with more and smaller clusters on real networks.
-_FREE_ENTROPY = 2.2
+_FREE_ENTROPY = 2.1
 _CUTS_PER_NAT = 4  # Of ln k. More cuts of the tree only take longer.
 
 
@@ -83,7 +84,7 @@ class Candidate:
         The discount stops that where returns diminish. Unrelated blocks return as much to the last.
         """
         saving, entropy = self.model.undivided
-        return (fit.saving - saving) / (_FREE_ENTROPY**4 + (fit.entropy - entropy) ** 4) ** 0.25
+        return (fit.saving - saving) / math.cbrt(_FREE_ENTROPY**3 + abs(fit.entropy - entropy) ** 3)
 
     def merged_fit(self, groups: Indices, links: Csr) -> Fit:
         """Return the fit of unions of the clusters, given the counts between the clusters."""

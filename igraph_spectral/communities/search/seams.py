@@ -23,12 +23,10 @@ from .candidates import Candidate
 
 # See `_plainest`. A lower value merges classes that touch, and a higher one leaves thin clouds in
 # pieces.
-_SEAM = 0.105
+_SEAM = 0.165
 # Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
 # stays in tiles.
 _LEAST_CLOSURE = 0.1
-# The power of a border's length that counts against a seam. With less, chance gaps cut thin clouds.
-_LENGTH_POWER = 0.1
 # A continuum has no thin periphery: fewer than this share have half the median strength or less.
 # Or else it thins out gradually, as a graph of a fixed radius does, so that neighbours are alike.
 _THIN_SHARE = 0.1
@@ -176,11 +174,11 @@ def _plainest(borders: Borders, volumes: Floats) -> tuple[Offsets, Floats]:
 
     As the dimension of a cloud rises, the closure falls, and so does the cohesion. In a plane, a
     chance gap comes back in every sample, so a busy border counts as drift too. Such gaps are
-    short, so the longer a border is that comes back, the surer it is real.
+    short, so a border's score is raised by its standard error.
     """
     pairs, lengths, (closure, drift, cohesion) = borders
     conductance = lengths / volumes[pairs].min(axis=0)
-    score = closure * np.sqrt((drift + conductance) / cohesion) / lengths**_LENGTH_POWER
+    score = closure * np.sqrt((drift + conductance) / cohesion) * (1 + (1 + lengths) ** -0.5)
     # A group is judged by its longest border: of its many short ones, some look like seams.
     score *= lengths >= _highest(pairs, lengths, volumes.size)[pairs].min(axis=0)
     rank = np.argsort(np.argsort(score, kind="stable")).astype(np.float64)
