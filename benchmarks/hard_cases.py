@@ -11,6 +11,7 @@ from typing import NamedTuple
 import igraph as ig
 import numpy as np
 from sklearn.datasets import load_digits, load_iris, make_blobs, make_moons
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -129,6 +130,18 @@ def rare_blob(seed):
     return labelled(as_scanpy(points), [1] * 30 + [0] * 1470)
 
 
+def touching_blobs(dimensions, seed):
+    """Six clouds in a row, five standard deviations apart."""
+    centres = 5 * np.outer(range(6), np.eye(dimensions)[0])
+    points, labels = make_blobs(3000, centers=centres, random_state=seed)
+    return labelled(as_scanpy(points), labels)
+
+
+def projected_digits(dimensions, seed):
+    points, labels = load_digits(return_X_y=True)
+    return labelled(as_scanpy(PCA(dimensions, random_state=0).fit_transform(points)), labels)
+
+
 def moons(n, noise, seed):
     return families.neighbours(make_moons(n, noise=noise, random_state=seed))
 
@@ -202,6 +215,9 @@ GENERATED = {
     "cloud, one radius": Case(
         partial(joined_cloud, igs.epsilon_graph, 600, 2), clusters=exactly(1)
     ),
+    "cloud, 800 × 100": Case(partial(cloud, 800, 100), clusters=exactly(1)),
+    "touching blobs, 3000 × 3": Case(partial(touching_blobs, 3), 0.9),
+    "digits in 5 dimensions": Case(partial(projected_digits, 5), 0.5),
     "rare blob": Case(rare_blob, 0.8, exactly(2)),
     "moons": Case(partial(moons, 1500, 0.06), 0.3, range(2, 7)),
     "noisier moons": Case(partial(moons, 1000, 0.1), 0.3, range(2, 7)),

@@ -91,6 +91,7 @@ def test_the_compiled_loop_gains_what_it_reports(name, case, resolution, tolerat
 @pytest.mark.parametrize("k", [7, 150])
 def test_gains_are_exact_though_neighbours_share_a_batch(monkeypatch, name, k):
     monkeypatch.setattr(batches, "_MIN_BATCHES_PER_SWEEP", 1)
+    monkeypatch.setattr("igraph_spectral.refinement.engine._TEAM_COST", 0)
     graph, rng = ig.Graph.Lattice([20, 20], nei=2), np.random.default_rng(0)
     graph.add_edges([(vertex, vertex) for vertex in range(0, 400, 3)])
     graph.es["weight"] = rng.lognormal(size=graph.ecount())

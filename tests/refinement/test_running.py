@@ -38,6 +38,7 @@ def test_the_number_of_threads_changes_nothing(monkeypatch, keep_k):
 )
 def test_a_team_of_any_size_gives_one_result(monkeypatch, options):
     monkeypatch.setattr(team, "_WORK_PER_MEMBER", 1)
+    monkeypatch.setattr("igraph_spectral.refinement.engine._TEAM_COST", 0)
     graph = igs.largest_component(igs.planted_partition(8000, 30, mean_degree=12, seed=0))
     weights = np.random.default_rng(0).lognormal(size=graph.ecount())
     start = np.arange(graph.vcount()) // (1 if "keep_k" in options else 200)
@@ -49,7 +50,8 @@ def test_a_team_of_any_size_gives_one_result(monkeypatch, options):
     assert all((one.membership, one.history) == (p.membership, p.history) for p in others)
 
 
-def test_a_team_finishes_though_its_helpers_never_start():
+def test_a_team_finishes_though_its_helpers_never_start(monkeypatch):
+    monkeypatch.setattr("igraph_spectral.refinement.engine._TEAM_COST", 0)
     graph, release = ig.Graph.Lattice([150, 150]), Event()
     objective = bind_objective("modularity", as_network(graph), 1.0, 0)
 
