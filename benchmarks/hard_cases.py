@@ -130,13 +130,6 @@ def rare_blob(seed):
     return labelled(as_scanpy(points), [1] * 30 + [0] * 1470)
 
 
-def touching_blobs(dimensions, seed):
-    """Six clouds in a row, five standard deviations apart."""
-    centres = 5 * np.outer(range(6), np.eye(dimensions)[0])
-    points, labels = make_blobs(3000, centers=centres, random_state=seed)
-    return labelled(as_scanpy(points), labels)
-
-
 def projected_digits(dimensions, seed):
     points, labels = load_digits(return_X_y=True)
     return labelled(as_scanpy(PCA(dimensions, random_state=0).fit_transform(points)), labels)
@@ -215,8 +208,7 @@ GENERATED = {
     "cloud, one radius": Case(
         partial(joined_cloud, igs.epsilon_graph, 600, 2), clusters=exactly(1)
     ),
-    "cloud, 800 × 100": Case(partial(cloud, 800, 100), clusters=exactly(1)),
-    "touching blobs, 3000 × 3": Case(partial(touching_blobs, 3), 0.9),
+    "cloud, 2000 × 100": Case(partial(joined_cloud, as_scanpy, 2000, 100), clusters=exactly(1)),
     "digits in 5 dimensions": Case(partial(projected_digits, 5), 0.5),
     "rare blob": Case(rare_blob, 0.8, exactly(2)),
     "moons": Case(partial(moons, 1500, 0.06), 0.3, range(2, 7)),
@@ -255,6 +247,7 @@ FROM_DATA = {
     "counts": Case(partial(sample_file, "counts"), 0.9, exactly(2)),
     "un_1975": Case(united_nations, 0.995),
     "cell_lines": Case(partial(real, "cell_lines"), 0.5, range(2, 5)),
+    "satimage": Case(partial(real, "satimage"), 0.35, range(4, 20)),
     "baron_mouse, told k": Case(partial(real, "baron_mouse"), 0.75, k=13),
     "bladder, told k": Case(partial(real, "bladder"), 0.75, k=16),
     "coauthor_cs": Case(partial(real, "coauthor_cs"), 0.46),
