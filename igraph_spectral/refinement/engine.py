@@ -37,7 +37,7 @@ _SPARE_CLUSTERS, _VERTICES_PER_SPARE = 2**10, 16
 _CALL_WORK = 20_000
 # From this cost, a level's moves are shared among threads. A lower one would suit many cores, but
 # slows two.
-_TEAM_COST = 2**21
+_TEAM_COST = 2**20
 # Up to this many pairs of a vertex and a cluster, trying them all takes no noticeable time.
 _FEW_PAIRS = 20_000
 

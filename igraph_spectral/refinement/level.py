@@ -1,6 +1,6 @@
 """A graph whose vertices stand for groups of the original ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,6 +89,21 @@ class Level(NamedTuple):
             return sum_by_label(groups, quantity, count)
 
         return self._derived(quotient(self.compact.matrix, groups, count), summed, False)
+
+    @classmethod
+    def side_by_side(cls, levels: Sequence["Level"]) -> "Level":
+        """Return one level with these as its parts, so that one search serves them all."""
+        firsts = np.cumsum([0, *(level.n for level in levels)], dtype=np.int32)
+        matrices = [level.matrix for level in levels]
+        matrix = Csr(
+            np.r_[0, np.cumsum(np.concatenate([np.diff(part.indptr) for part in matrices]))],
+            np.concatenate([part.indices + at for part, at in zip(matrices, firsts, strict=False)]),
+            np.concatenate([part.data for part in matrices]),
+        )
+        out_factor, in_factor, strength, size = (
+            np.concatenate(parts) for parts in zip(*(level[1:5] for level in levels), strict=True)
+        )
+        return cls(matrix, out_factor, in_factor, strength, size, is_signed=levels[0].is_signed)
 
     def at(self, resolution: float, of_foes: float | None = None) -> "Level":
         """Return the level whose null model expects so many times as much.

@@ -35,11 +35,11 @@ def consensus(greedy: Greedy, resolution: float, known: list[Indices]) -> Cluste
     runs = greedy.restarts(lambda _: level, _RESTARTS)
     cores = greedy.connected(intersection(runs + known))
     coarse = level.aggregated(cores.labels, cores.k)
-    runs = greedy.restarts(lambda _: coarse, _RESTARTS)
+    runs = greedy.cluster_each([coarse] * _RESTARTS)
     inner = Clusters.from_labels(intersection(runs))
     smallest = coarse.aggregated(inner.labels, inner.k)
     runs = [labels_of_groups(labels, inner.labels, inner.k) for labels in runs]
-    best = max(runs + greedy.restarts(lambda _: smallest, _RESTARTS), key=smallest.modularity)
+    best = max(runs + greedy.cluster_each([smallest] * _RESTARTS), key=smallest.modularity)
     engine = greedy.engine(level)
     labels = engine.optimize(coarse, best[inner.labels], 1)[cores.labels]
     return greedy.connected(engine.move_vertices(level, labels)[0])

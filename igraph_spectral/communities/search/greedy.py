@@ -1,6 +1,6 @@
 """Greedy moves, on the model's counts and its null."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -24,6 +24,8 @@ _LARGE_GROUP = 0.03
 # plateau before large blocks take shape, or at once in a dense graph.
 _MIN_SWEEP_GAIN = 1e-3
 _ROUGH_GAIN = 1e-2  # The same, for restarts. Finer ones only take longer.
+# On a cheaper level, threads would mostly wait for each other's Python.
+_THREAD_COST = 2**17
 
 
 class Greedy:
@@ -55,13 +57,24 @@ class Greedy:
     def restarts(
         self, make_level: Callable[[np.random.Generator], Level], count: int
     ) -> list[Indices]:
-        """Cluster so many levels roughly and from singletons, each on a thread of its own."""
+        """Cluster so many levels of the graph's size, each from singletons and with its stream."""
 
-        def restart(rng: np.random.Generator) -> Indices:
+        def grouped(rng: np.random.Generator) -> tuple[Indices, Level]:
             level = make_level(rng)
-            return _louvain(self.engine(level, rng=rng), level)
+            return _regroup(self.engine(level, rng=rng), level, alone(level.n), _ROUGH_GAIN)
 
-        return self.run.map(restart, [self.rng() for _ in range(count)])
+        groups, levels = zip(
+            *self.run.map(grouped, [self.rng() for _ in range(count)]), strict=True
+        )
+        return list(map(np.take, self.cluster_each(levels), groups))
+
+    def cluster_each(self, levels: Sequence[Level]) -> list[Indices]:
+        """Cluster coarse levels from singletons: on a thread each, or in one search if small."""
+        if levels[0].cost >= _THREAD_COST:
+            return self.run.map(_louvain, [self.engine(level) for level in levels])
+        labels = _louvain(self.engine(Level.side_by_side(levels)))
+        firsts = np.cumsum([level.n for level in levels[:-1]])
+        return [renumber(part)[0] for part in np.split(labels, firsts)]
 
     def aggregated(self, clusters: Clusters) -> tuple[Level, Csr]:
         """Return the level of the clusters, and the friendly counts between them."""
@@ -113,12 +126,13 @@ def _regroup(engine: Engine, level: Level, groups: Indices, gain: float) -> tupl
     return groups, level.aggregated(groups, count)
 
 
-def _louvain(engine: Engine, level: Level) -> Indices:
-    """Move vertices, then their clusters as vertices, and those again on the way back down."""
+def _louvain(engine: Engine, level: Level | None = None) -> Indices:
+    """Move vertices, then their groups as vertices, and the vertices again on the way back down."""
+    level = level or engine.objective.level
     groups, coarse = _regroup(engine, level, alone(level.n), _ROUGH_GAIN)
     if coarse.n == level.n or (labels := _louvain(engine, coarse)).max() + 1 == coarse.n:
         return groups
-    return engine.move_vertices(coarse, labels, 0.0, _ROUGH_GAIN)[0][groups]
+    return engine.move_vertices(level, labels[groups], 0.0, _ROUGH_GAIN)[0]
 
 
 def _nested(groups: Indices, labels: Indices, is_taken_out: Mask) -> Indices:
