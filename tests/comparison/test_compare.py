@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 import igraph_spectral as igs
 from igraph_spectral.comparison import baselines, isolation, problem, timing
 from igraph_spectral.comparison.methods import NAMED_METHODS
-from igraph_spectral.graphs import network
+from igraph_spectral.graphs import igraph_graphs
 from tests import strategies
 from tests.answers import DEFAULT_METHODS
 
@@ -109,7 +109,7 @@ def test_a_matrix_compares_as_its_graph(karate):
 def test_the_graph_is_exported_once_and_k_estimated_once(monkeypatch):
     graph = igs.planted_partition(300, 3, mixing=0.1)
     igs.compare(graph, seeds=1)
-    exports = count_calls(monkeypatch, network, "endpoints")
+    exports = count_calls(monkeypatch, igraph_graphs, "endpoints")
     estimates = count_calls(monkeypatch, problem, "estimate_k")
     solves = count_calls(monkeypatch, problem, "spectral_clustering")
     comparison = igs.compare(graph, seeds=2)

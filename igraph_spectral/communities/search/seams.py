@@ -23,7 +23,7 @@ from .candidates import Candidate
 
 # See `_plainest`. A lower value merges classes that touch, and a higher one leaves thin clouds in
 # pieces.
-_SEAM = 0.165
+_SEAM = 0.18
 # Added to the closure, which in a hundred dimensions is next to none. With less, such a cloud
 # stays in tiles.
 _LEAST_CLOSURE = 0.1
