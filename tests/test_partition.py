@@ -46,9 +46,18 @@ def test_copies_are_whole(partition, clone):
     assert again.embedding.cluster().membership == partition.membership
 
 
-@pytest.mark.parametrize("name", ["_GraphNetwork", "MatrixNetwork", "Edges"])
-def test_the_class_paths_of_networks_in_pickles_of_0_2_0_resolve(name):
-    found = pickle.loads(f"cigraph_spectral.graphs.network\n{name}\n.".encode())
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [
+        ("graphs.network", "_GraphNetwork"),
+        ("graphs.network", "MatrixNetwork"),
+        ("graphs.network", "Edges"),
+        ("linalg.components", "Components"),
+        ("communities.dendrogram", "Dendrogram"),
+    ],
+)
+def test_the_class_paths_in_pickles_of_0_2_0_resolve(module, name):
+    found = pickle.loads(f"cigraph_spectral.{module}\n{name}\n.".encode())
     assert found.__name__ == name.lstrip("_")
 
 

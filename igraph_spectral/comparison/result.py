@@ -63,6 +63,9 @@ class Comparison:
     descriptions: dict[str, str]
     left_out: dict[str, str] = field(default_factory=dict)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"left_out": {}} | state)  # Pickles of 0.2.0 have none.
+
     @property
     def k(self) -> int | None:
         """The number of clusters given or estimated; None if no method needed one."""

@@ -106,6 +106,13 @@ def test_a_matrix_compares_as_its_graph(karate):
     pd.testing.assert_frame_equal(timeless(of_matrix), timeless(of_graph))
 
 
+def test_a_comparison_pickled_by_0_2_0_prints(karate):
+    comparison = igs.compare(karate, methods="louvain", seeds=1)
+    text = str(comparison)
+    del comparison.left_out
+    assert str(pickle.loads(pickle.dumps(comparison))) == text
+
+
 def test_the_graph_is_exported_once_and_k_estimated_once(monkeypatch):
     graph = igs.planted_partition(300, 3, mixing=0.1)
     igs.compare(graph, seeds=1)
