@@ -1,6 +1,5 @@
 """A proposed partition, and how the model judges it."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,7 +13,10 @@ from ...model.foes import FoeSums
 from ...runtime.arrays import Floats, Indices, Labels, Offsets
 
 # See `merit_of`. A higher value answers with more and smaller clusters on real networks.
-_FREE_ENTROPY = 2.1
+_FREE_ENTROPY = 2.2
+# How sharply the discount sets in. With a higher power, a faint part of a large camp comes and goes
+# with the seed; with a lower one, large graphs are cut too finely.
+_ONSET = 3
 _CUTS_PER_NAT = 4  # Of ln k. More cuts of the tree only take longer.
 
 
@@ -84,7 +86,8 @@ class Candidate:
         The discount stops that where returns diminish. Unrelated blocks return as much to the last.
         """
         saving, entropy = self.model.undivided
-        return (fit.saving - saving) / math.cbrt(_FREE_ENTROPY**3 + abs(fit.entropy - entropy) ** 3)
+        discount = (_FREE_ENTROPY**_ONSET + abs(fit.entropy - entropy) ** _ONSET) ** (1 / _ONSET)
+        return (fit.saving - saving) / discount
 
     def merged_fit(self, groups: Indices, links: Csr) -> Fit:
         """Return the fit of unions of the clusters, given the counts between the clusters."""
