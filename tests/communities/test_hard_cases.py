@@ -10,7 +10,7 @@ KNOWN_MISSES = {
     "digits in 5 dimensions": "several digits overlap, and their borders are taken for seams",
     "two_hubs": "two of the six groups do not pay for their labels, and are joined",
     "baron_mouse, told k": "its ARI is 0.70 on average, and 0.75 is wanted",
-    "bladder, told k": "the largest type is cut in two, for an ARI of 0.65",
+    "bladder, told k": "the largest type is cut in two, for an ARI of 0.66",
 }
 
 
