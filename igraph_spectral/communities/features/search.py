@@ -1,6 +1,5 @@
 """Propose by the features and by the edges, then judge and polish by the model of both."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -172,7 +171,7 @@ class FeatureSearch:
         return max(rivals, key=lambda each: each.found.saving)
 
     def _untempered(self, informed: Informed) -> Candidate:
-        return replace(informed.found, model=informed.evidence.untempered.added_to(self._edges))
+        return informed.found.under(informed.evidence.untempered.added_to(self._edges))
 
     def _paid_for(self, informed: Informed) -> Informed:
         """Merge the clusters that are no more than chance."""

@@ -71,8 +71,10 @@ class Greedy:
     def cluster_each(self, levels: Sequence[Level]) -> list[Indices]:
         """Cluster coarse levels from singletons: on a thread each, or in one search if small."""
         if levels[0].cost >= _THREAD_COST:
-            return self.run.map(_louvain, [self.engine(level) for level in levels])
-        labels = _louvain(self.engine(Level.side_by_side(levels)))
+            searches = [(self.engine(level), level) for level in levels]
+            return self.run.map(lambda search: _louvain(*search), searches)
+        joined = Level.side_by_side(levels)
+        labels = _louvain(self.engine(joined), joined)
         firsts = np.cumsum([level.n for level in levels[:-1]])
         return [renumber(part)[0] for part in np.split(labels, firsts)]
 
@@ -126,9 +128,8 @@ def _regroup(engine: Engine, level: Level, groups: Indices, gain: float) -> tupl
     return groups, level.aggregated(groups, count)
 
 
-def _louvain(engine: Engine, level: Level | None = None) -> Indices:
+def _louvain(engine: Engine, level: Level) -> Indices:
     """Move vertices, then their groups as vertices, and the vertices again on the way back down."""
-    level = level or engine.objective.level
     groups, coarse = _regroup(engine, level, alone(level.n), _ROUGH_GAIN)
     if coarse.n == level.n or (labels := _louvain(engine, coarse)).max() + 1 == coarse.n:
         return groups

@@ -5,6 +5,7 @@ Across a seam, the ends of an edge share neighbours as they do anywhere, and sam
 elsewhere. A real border is crossed by weak ties, or else comes back.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -65,8 +66,8 @@ def seamless_groups(found: Candidate, samples: Samples, run: Run, k: int | None 
     If k groups are wanted, any border may go to make that many, but only a seam that is twice as
     plain to make fewer.
     """
-    *_, groups = np.arange(found.k), *_merges(found, samples, run, k, _LEAST_CLOSURE)
-    return groups
+    last = deque(_merges(found, samples, run, k, _LEAST_CLOSURE), maxlen=1)
+    return last[0] if last else np.arange(found.k)
 
 
 def has_seams(found: Candidate, samples: Samples, run: Run, *, is_finer: bool) -> bool:
